@@ -1,0 +1,3 @@
+from blindgold.cli import main
+
+main()
