@@ -1,0 +1,41 @@
+"""What every format is read into: numbered rows of text, somewhere among which is the header."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from sampling.spelling import loose
+
+ROWS_SEARCHED = 50
+
+Record = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: list[str]
+    records: Callable[[], Iterator[Record]]
+    """Reads the rows under the header, afresh at each call."""
+    unit: str = "row"
+
+
+def span(cells: Sequence[str]) -> int:
+    """A row's width without its trailing empty cells."""
+    return next((index for index in range(len(cells), 0, -1) if cells[index - 1].strip()), 0)
+
+
+def matches(cells: Sequence[str], wanted: Collection[str]) -> int:
+    return len({loose(cell) for cell in cells if len(cell) < 500} & set(map(loose, wanted)))
+
+
+def find_header(top: Sequence[Record], wanted: Collection[str]) -> Record | None:
+    """The row that names most of the wanted columns or, failing that, the first one as wide as the table."""
+    filled = [record for record in top if span(record[1])]
+    if not filled:
+        return None
+    best = max(filled, key=lambda record: matches(record[1], wanted))
+    if matches(best[1], wanted):
+        return best
+    widths = Counter(span(cells) for _, cells in filled)
+    usual = max(widths, key=lambda width: (widths[width] * width, width))
+    return next(record for record in filled if span(record[1]) >= usual)

@@ -1,0 +1,261 @@
+"""The one reader for archives, arm files, ratings and cases. Every cell stays text until a caller asks for more."""
+
+import argparse
+import io
+import re
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from datetime import datetime
+from pathlib import Path
+from typing import IO
+
+from sampling.dates import DATE_ORDERS, UnknownOrder, date_order_of, parse_date
+from sampling.formats.delimited import read_delimited
+from sampling.formats.grid import Grid, span
+from sampling.formats.jsonl import read_jsonl
+from sampling.formats.text import TextFile
+from sampling.numbers import DECIMAL_MARKS, decimal_mark_of, parse_number, readings
+from sampling.spelling import listed, loose, match_name, quoted, suggestion
+from studies.errors import Refused
+
+MAX_BYTES = 4_000_000_000
+MAX_ROWS = 5_000_000
+MAX_PROBLEMS = 10_000
+
+ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+JSON_START = re.compile(r'\ufeff?\s*(\[\s*)?(\{\s*("|$)|(?<=\[)\s*$)')
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """Settings for what a file itself leaves open."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    date_order: str | None = None
+    decimal_mark: str | None = None
+
+
+NO_OPTIONS = TableOptions()
+
+
+def add_table_options(parser: argparse.ArgumentParser, *, dates: bool = False, numbers: bool = False) -> None:
+    group = parser.add_argument_group("if a file is ambiguous")
+    group.add_argument("--encoding", help="the encoding, if it is not UTF-8, UTF-16 or Windows-1252")
+    group.add_argument("--sheet", help="the sheet to read in a workbook")
+    if dates:
+        group.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2026")
+    if numbers:
+        group.add_argument("--decimal-mark", choices=DECIMAL_MARKS, help="how to read a number such as 1,234")
+
+
+def table_options(args: argparse.Namespace) -> TableOptions:
+    return TableOptions(**{field.name: getattr(args, field.name, None) for field in fields(TableOptions)})
+
+
+class Row(dict[str, str]):
+    """The wanted cells of a row, under the names that the caller used. An absent optional column reads as empty."""
+
+    __slots__ = ("number",)
+    number: int
+
+    def __missing__(self, column: str) -> str:
+        return ""
+
+
+class Table:
+    """Iterate for the rows. `complain` and the typed readers gather problems, which `read_table` raises together."""
+
+    def __init__(self, grid: Grid, *, name: str, options: TableOptions, problems: list[str]) -> None:
+        self.grid, self.name, self.options, self.problems = grid, name, options, problems
+        self.header = [cell.strip() for cell in grid.header if cell.strip()]
+        self.positions: dict[str, int] = {}
+        self.verbatim: Collection[str] = ()
+        self.decimal_marks: dict[str, str | None] = {}
+        self.date_orders: dict[str, str | None] = {}
+
+    def select(self, required: Sequence[str], optional: Sequence[str]) -> None:
+        faults = []
+        for column in dict.fromkeys([*required, *optional]):
+            places = [place for place, cell in enumerate(self.grid.header) if loose(cell) == loose(column)]
+            if len(places) > 1:
+                places = [place for place in places if self.grid.header[place].strip() == column] or places
+            if len(places) > 1:
+                faults.append(f"{self.name} has {len(places)} columns called {quoted(column)}. Rename all but one.")
+            elif places:
+                self.positions[column] = places[0]
+            elif column in required:
+                hint = suggestion(column, self.header)
+                faults.append(f"{self.name} has no column {quoted(column)}. It has {listed(self.header)}.{hint}")
+        if faults:
+            raise Refused(*faults)
+
+    def has(self, column: str) -> bool:
+        return column in self.positions
+
+    def __iter__(self) -> Iterator[Row]:
+        header, width, count = self.grid.header, span(self.grid.header), 0
+        trimmed = [(column, place) for column, place in self.positions.items() if column not in self.verbatim]
+        kept = [(column, place) for column, place in self.positions.items() if column in self.verbatim]
+        for number, cells in self.grid.records():
+            if not any(map(str.strip, cells)):
+                continue
+            if (len(cells) != width or cells == header) and not self.mend(number, cells, width):
+                continue
+            if (count := count + 1) > MAX_ROWS:
+                raise Refused(f"{self.name} has over {MAX_ROWS:,} rows, which is the limit. Split it.")
+            row = Row({column: cells[place].strip() for column, place in trimmed})
+            for column, place in kept:
+                row[column] = cells[place]
+            row.number = number
+            yield row
+
+    def mend(self, number: int, cells: list[str], width: int) -> bool:
+        """Pad a row that lacks its last empty cells. Complain about one that is no row of this table."""
+        if cells == self.grid.header:
+            self.complain(number, "the header comes again. Keep one table in a file or sheet, with one header.")
+        elif len(cells) > len(self.grid.header) and span(cells) > width:
+            self.complain(number, f"it has {span(cells)} cells and the header {width}. Is a quotation mark missing?")
+        elif len(cells) == 1 < width:
+            self.complain(number, f"{quoted(cells[0])} stands alone where {width} cells belong. Mend or delete it.")
+        else:
+            cells += [""] * (width - len(cells))
+            return True
+        return False
+
+    def complain(self, row: Row | int, problem: str) -> None:
+        """Note a problem, as a sentence to follow `archive.csv, row 12: `."""
+        self.problems.append(f"{self.name}, {self.grid.unit} {row if isinstance(row, int) else row.number}: {problem}")
+        if len(self.problems) > MAX_PROBLEMS:
+            raise Refused(f"Reading {self.name} stopped after {MAX_PROBLEMS:,} problems.")
+
+    def choice(self, row: Row, column: str, names: Collection[str]) -> str | None:
+        """The name that a cell spells. An empty cell is None; so is any other text, with a complaint."""
+        if not (text := row[column]):
+            return None
+        if (name := match_name(text, names)) is None:
+            self.complain(row, f"the {column} {quoted(text)} is not one of {listed(names)}.")
+        return name
+
+    def number(self, row: Row, column: str) -> float | None:
+        """A cell's number. An empty cell is None; so is any other text, with a complaint."""
+        if not (text := row[column]):
+            return None
+        mark = self.options.decimal_mark or self.decimal_marks.get(column)
+        if mark is None and column not in self.decimal_marks and len(set(readings(text).values())) > 1:
+            mark = self.decimal_marks[column] = decimal_mark_of(self.texts(column))
+        try:
+            return parse_number(text, decimal_mark=mark)
+        except ValueError as error:
+            self.complain(row, f"the {column} {quoted(text)} {error}.")
+            return None
+
+    def date(self, row: Row, column: str) -> datetime | None:
+        """A cell's moment in UTC. An empty cell is None; so is any other text, with a complaint."""
+        if not (text := row[column]):
+            return None
+        try:
+            return parse_date(text, order=self.options.date_order or self.date_orders.get(column))
+        except UnknownOrder:
+            if column in self.date_orders:
+                return None
+            self.date_orders[column] = date_order_of(self.texts(column))
+            if self.date_orders[column] is None:
+                self.complain(
+                    row,
+                    f"the {column} {quoted(text)} could be day-first or month-first, and no other row settles it. "
+                    'Set date_order (--date-order) to "day-first" or "month-first".',
+                )
+            return self.date(row, column)
+        except ValueError as error:
+            self.complain(row, f"the {column} {quoted(text)} {error}.")
+            return None
+
+    def texts(self, column: str) -> Iterator[str]:
+        place = self.positions[column]
+        return (cells[place].strip() for _, cells in self.grid.records() if place < len(cells))
+
+
+@contextmanager
+def read_table(
+    source: Path | IO[bytes],
+    *,
+    name: str | None = None,
+    required: Sequence[str] = (),
+    optional: Sequence[str] = (),
+    verbatim: Collection[str] = (),
+    options: TableOptions = NO_OPTIONS,
+) -> Iterator[Table]:
+    """Open a CSV, TSV, XLSX or JSONL table. Leaving the block raises one `Refused` with every problem found.
+
+    With no column named, all are read. Cells lose their surrounding spaces, except in the `verbatim` columns.
+    """
+    name = name or (source.name if isinstance(source, Path) else "The file")
+    problems: list[str] = []
+    try:
+        with opened(source) as file:
+            grid = read_grid(file, required, optional, name=name, options=options, problems=problems)
+            if grid is None:
+                raise Refused(f"{name} is empty. It needs a header and a row for each item.")
+            table = Table(grid, name=name, options=options, problems=problems)
+            table.verbatim = verbatim
+            if required or optional:
+                table.select(required, optional)
+            else:
+                table.positions = {cell.strip(): place for place, cell in enumerate(grid.header) if cell.strip()}
+            yield table
+    except Refused as refusal:
+        if not problems:
+            raise
+        raise Refused(*refusal.args, *dict.fromkeys(problems)) from refusal
+    if problems:
+        raise Refused(*dict.fromkeys(problems))
+
+
+@contextmanager
+def opened(source: Path | IO[bytes]) -> Iterator[IO[bytes]]:
+    """A file that can be read more than once. One that the caller opened stays open."""
+    if not isinstance(source, Path):
+        yield source
+        return
+    try:
+        file = source.open("rb")
+    except (OSError, ValueError) as error:
+        raise Refused(f"Cannot read {source}: {getattr(error, 'strerror', error)}. Check the path.") from error
+    with file:
+        if file.seekable():
+            yield file
+        else:
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(file, copy)
+                yield copy
+
+
+def read_grid(
+    file: IO[bytes],
+    required: Sequence[str],
+    optional: Sequence[str],
+    *,
+    name: str,
+    options: TableOptions,
+    problems: list[str],
+) -> Grid | None:
+    """The content decides the format, since names such as `export.txt` and `data.xls` often mislead."""
+    file.seek(0, io.SEEK_END)
+    if file.tell() > MAX_BYTES:
+        raise Refused(f"{name} is larger than {MAX_BYTES // 10**9} GB, the limit. Keep the documents in files.")
+    file.seek(0)
+    signature = file.read(4)
+    if signature == OLD_OFFICE_SIGNATURE:
+        raise Refused(f"{name} has a password or is in the old XLS format. Save it as XLSX or CSV, with no password.")
+    if signature == ZIP_SIGNATURE:
+        from sampling.formats.workbook import read_workbook
+
+        return read_workbook(file, required or optional, name=name, sheet=options.sheet)
+    text = TextFile(file, name=name, encoding=options.encoding)
+    if JSON_START.match(next((line for line in text.lines() if line.strip("\ufeff \t\r\n")), "")):
+        return read_jsonl(text, [*required, *optional], problems)
+    return read_delimited(text, [*required, *optional])
