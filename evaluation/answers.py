@@ -1,0 +1,16 @@
+"""What an arm said about a case."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One answer. With no verdict it is a failure, which counts as wrong. None means unknown, never zero."""
+
+    verdict: str = ""
+    confidence: float | None = None
+    latency_ms: float | None = None
+    cost: float | None = None
+    tokens: int | None = None
+    calls: int | None = None
+    failure: str = ""  # why there is no verdict

@@ -1,0 +1,166 @@
+"""The decision rules: their wording, which is what people sign, and their conditions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from studies.errors import Refused
+
+# In floats, 49/60 - 46/60 is under 0.05.
+TOLERANCE = 1e-9
+PRIMARY_METRICS = ("accuracy", "recall")
+
+# The candidate's figure and the baseline's.
+Both = tuple[float | None, float | None]
+
+
+@dataclass(frozen=True)
+class Threshold:
+    label: str
+    default: float
+    most: float
+
+
+PRESETS = {
+    "margin": {
+        "margin": Threshold("Smallest gain, in points", 5, 100),
+        "recall_drop": Threshold("Largest fall in recall, in points", 0, 100),
+    },
+    "strict": {
+        "lift": Threshold("Smallest gain, in % of the baseline", 15, 1000),
+        "token_ratio": Threshold("Most tokens, as a multiple of the baseline's", 3, 10_000),
+        "false_positive_ratio": Threshold("Highest false-positive rate, as a multiple of the baseline's", 1.1, 100),
+    },
+}
+
+
+class Outcome(StrEnum):
+    KEEP = "keep"
+    RETIRE = "retire"
+    INCONCLUSIVE = "inconclusive"
+    UNDECIDED = "cannot be decided"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    primary: Both
+    interval: tuple[float, float] | None  # of the difference in the primary metric
+    recall: Both
+    false_positive_rate: Both
+    tokens: Both
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`holds` is None when the data are lacking. Values are shares and ratios, not points or percentages."""
+
+    name: str
+    value: float | None
+    threshold: float
+    holds: bool | None
+
+
+@dataclass(frozen=True)
+class Rule:
+    preset: str
+    metric: str
+    thresholds: Mapping[str, float]
+
+    def wording(self, positive: str) -> dict[str, str]:
+        """Each condition in words, by name."""
+        recall = f"recall of “{positive}”"
+        metric = recall if self.metric == "recall" else "accuracy"
+        shown = {name: f"{value:.10g}" for name, value in self.thresholds.items()}
+        if self.preset == "margin":
+            fall = f"at most {shown['recall_drop']} points lower" if self.thresholds["recall_drop"] else "not lower"
+            return {
+                "margin": f"Weighted {metric} is at least {shown['margin']} points higher",
+                "recall": f"Weighted {recall} is {fall}",
+            }
+        return {
+            "lift": f"Weighted {metric} is higher by at least {shown['lift']}% of the baseline's",
+            "interval": "The 95% interval of that difference lies above 0",
+            "tokens": f"Tokens per case are at most {shown['token_ratio']} times the baseline's",
+            "false_positives": f"The false-positive rate is at most {shown['false_positive_ratio']} times "
+            "the baseline's",
+        }
+
+    def text(self, candidate: str, baseline: str, positive: str) -> str:
+        otherwise = f"retire {candidate}" if self.preset == "margin" else "the result is inconclusive"
+        return "\n".join(
+            [
+                f"Keep {candidate} rather than {baseline} if all of these hold for {candidate}:",
+                *(f"{number}. {words}." for number, words in enumerate(self.wording(positive).values(), start=1)),
+                f"Otherwise {otherwise}.",
+            ]
+        )
+
+    @property
+    def ceiling(self) -> float | None:
+        """The baseline score above which even a perfect candidate fails the first condition."""
+        if self.preset == "margin":
+            return 1 - self.thresholds["margin"] / 100 if self.thresholds["margin"] else None
+        return 1 / (1 + self.thresholds["lift"] / 100) if self.thresholds["lift"] else None
+
+    def conditions(self, found: Evidence) -> list[Condition]:
+        limits = self.thresholds
+        if self.preset == "margin":
+            return [
+                gain("margin", found.primary, limits["margin"] / 100),
+                gain("recall", found.recall, 0 - limits["recall_drop"] / 100),
+            ]
+        low = found.interval[0] if found.interval else None
+        return [
+            lift("lift", found.primary, limits["lift"] / 100),
+            Condition("interval", low, 0, None if low is None else low > TOLERANCE),
+            multiple("tokens", found.tokens, limits["token_ratio"]),
+            multiple("false_positives", found.false_positive_rate, limits["false_positive_ratio"]),
+        ]
+
+    def outcome(self, conditions: Sequence[Condition]) -> Outcome:
+        results = {condition.holds for condition in conditions}
+        if False in results:
+            return Outcome.RETIRE if self.preset == "margin" else Outcome.INCONCLUSIVE
+        return Outcome.UNDECIDED if None in results else Outcome.KEEP
+
+
+def make_rule(preset: str = "margin", metric: str = "accuracy", thresholds: Mapping[str, object] | None = None) -> Rule:
+    """A checked rule, with the preset's defaults for the thresholds that are not given."""
+    if preset not in PRESETS:
+        raise Refused(f"There is no rule “{preset}”. Choose {' or '.join(PRESETS)}.")
+    if metric not in PRIMARY_METRICS:
+        raise Refused(f"A rule cannot be about “{metric}”. Choose {' or '.join(PRIMARY_METRICS)}.")
+    known = PRESETS[preset]
+    values = {name: float(threshold.default) for name, threshold in known.items()}
+    for name, value in (thresholds or {}).items():
+        if name not in known:
+            raise Refused(f"The {preset} rule has no threshold “{name}”. It has {', '.join(known)}.")
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= known[name].most:
+            raise Refused(f"The threshold “{name}” must be a number from 0 to {known[name].most:,}, not {value!r}.")
+        values[name] = float(value)
+    return Rule(preset, metric, values)
+
+
+def gain(name: str, both: Both, least: float) -> Condition:
+    candidate, baseline = both
+    if candidate is None or baseline is None:
+        return Condition(name, None, least, None)
+    return Condition(name, candidate - baseline, least, candidate - baseline >= least - TOLERANCE)
+
+
+def lift(name: str, both: Both, least: float) -> Condition:
+    candidate, baseline = both
+    if candidate is None or baseline is None:
+        return Condition(name, None, least, None)
+    if baseline < TOLERANCE:
+        return Condition(name, None, least, candidate > TOLERANCE)
+    return Condition(name, candidate / baseline - 1, least, candidate / baseline - 1 >= least - TOLERANCE)
+
+
+def multiple(name: str, both: Both, most: float) -> Condition:
+    candidate, baseline = both
+    if candidate is None or baseline is None:
+        return Condition(name, None, most, None)
+    if baseline < TOLERANCE:
+        return Condition(name, None, most, candidate < TOLERANCE)
+    return Condition(name, candidate / baseline, most, candidate / baseline <= most + TOLERANCE)
