@@ -37,7 +37,7 @@ def proportional(sizes: Sequence[int], *, size: int) -> list[int]:
 
 
 def disagreement(sizes: Sequence[int], arms_agree: Sequence[bool], *, size: int) -> list[int]:
-    """Half the cases, rounded up, go to the cells where the arms disagree. What one half cannot hold goes to the other."""
+    """Half the cases, rounded up, go to cells where the arms disagree. What one half cannot hold goes to the other."""
     require_floor(sizes, size)
     differing = [count for count, agree in zip(sizes, arms_agree, strict=True) if not agree]
     agreeing = [count for count, agree in zip(sizes, arms_agree, strict=True) if agree]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
+from sampling.spelling import loose
 from studies.errors import Refused
 
 FORMATS = ("csv", "jsonl", "xlsx")
@@ -22,6 +23,12 @@ Rows = Iterable[Mapping[str, object]]
 def write_table(columns: Sequence[str], rows: Rows, format: str = "csv") -> bytes:
     """Values are text, numbers, booleans, dates, None, or lists and dicts, which CSV and XLSX hold as JSON."""
     return {"csv": write_csv, "jsonl": write_jsonl, "xlsx": write_xlsx}[format](columns, rows)
+
+
+def stratum_headings(strata: Iterable[str], *, taken: Iterable[str]) -> dict[str, str]:
+    """Each stratum's heading. One that the archive calls `source`, say, must not replace our column of that name."""
+    reserved = set(map(loose, taken))
+    return {column: f"archive_{column}" if loose(column) in reserved else column for column in strata}
 
 
 def guarded(text: str) -> str:

@@ -49,7 +49,7 @@ def parse(lines: Iterator[str], delimiter: str, *, name: str) -> Iterator[Record
 
 
 def readable_top(records: Iterator[Record]) -> list[Record]:
-    """The first rows with anything in them, their cells cut short. A wrong delimiter often makes quoting look broken."""
+    """The first filled rows, their cells cut short. A wrong delimiter often makes quoting look broken."""
     top: list[Record] = []
     with suppress(Refused):
         for number, cells in islice((record for record in records if span(record[1])), ROWS_SEARCHED):

@@ -1,0 +1,193 @@
+"""The table of past decisions. One pass keeps the little that a draw needs; a second fetches the sampled rows."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, field
+from datetime import date, datetime
+from operator import attrgetter
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from sampling.spelling import listed, loose, match_name, quoted
+from sampling.tables import NO_OPTIONS, Row, Table, TableOptions, read_table
+from studies.errors import Refused
+
+MAX_NAME_CHARACTERS = 200
+MAX_PATH_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What the archive calls its columns. None means that it has no such column, or that it is not needed."""
+
+    id: str = "id"
+    verdict: str | None = None
+    confidence: str | None = None
+    date: str | None = None
+    document: str | None = None
+    text: str | None = None
+    policy: str | None = None
+
+
+class Decision(NamedTuple):
+    id: str
+    row: int
+    values: Mapping[str, str]
+    """The strata, verdict and policy, by column. Decisions with the same values share one mapping."""
+    day: date | None
+    document: str
+    text_length: int
+
+
+@dataclass(frozen=True)
+class Archive:
+    name: str
+    columns: Columns
+    decisions: list[Decision]
+    """In the order of their ids, so that the order of the file's rows changes nothing."""
+    unit: str = "row"
+    notices: list[str] = field(default_factory=list)
+
+    def at(self, decisions: Sequence[Decision]) -> str:
+        """The start of a sentence about some rows: `archive.csv, rows 4, 9 and 12 more`."""
+        rows = sorted(decision.row for decision in decisions)
+        more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+        return f"{self.name}, {self.unit}{'s' if len(rows) > 1 else ''} {', '.join(map(str, rows[:5]))}{more}"
+
+
+@dataclass(frozen=True)
+class Details:
+    """What only a sampled decision needs."""
+
+    text: str
+    decided_at: datetime | None
+    confidence: float | None
+
+
+def read_archive(
+    source: Path | IO[bytes],
+    *,
+    name: str | None = None,
+    columns: Columns,
+    strata: Sequence[str] = (),
+    spellings: Collection[str] = (),
+    options: TableOptions = NO_OPTIONS,
+    problems: list[str] | None = None,
+) -> Archive:
+    """`spellings` are the study's classes and policy names, which replace other spellings of themselves.
+
+    Given a list of `problems`, faulty rows are noted there and not raised, so that the caller can add its own.
+    """
+    grouped = list(dict.fromkeys(filter(None, [*strata, columns.verdict, columns.policy])))
+    required = [*filter(None, astuple(columns)), *grouped]
+    with read_table(source, name=name, required=required, options=options) as table:
+        decisions, counts = read_decisions(table, columns, grouped)
+        if not decisions and not table.problems:
+            raise Refused(f"{table.name} has a header but no decisions under it.")
+        if problems is not None:
+            problems += dict.fromkeys(table.problems)
+            table.problems.clear()
+    notices = [notice for column in grouped for notice in unify(column, counts, spellings)]
+    return Archive(table.name, columns, sorted(decisions, key=attrgetter("id")), table.grid.unit, notices)
+
+
+Counts = list[tuple[dict[str, str], int]]
+
+
+def read_decisions(table: Table, columns: Columns, grouped: Sequence[str]) -> tuple[list[Decision], Counts]:
+    decisions: dict[str, Decision] = {}
+    shared: dict[tuple[str, ...], dict[str, str]] = {}
+    counts: Counter[tuple[str, ...]] = Counter()
+    for row in table:
+        id, key = row[columns.id], tuple([row[column] for column in grouped])
+        if key not in shared:
+            shared[key] = {column: stratum(table, row, column) for column in grouped}
+        moment = table.date(row, columns.date) if columns.date else None
+        if columns.confidence:
+            confidence(table, row, columns.confidence)
+        if id in decisions:
+            table.complain(row, f"the id {quoted(id)} is a duplicate of {table.grid.unit} {decisions[id].row}.")
+        elif not id:
+            table.complain(row, "the id is empty. Give every decision an id of its own.")
+        elif len(id) > MAX_NAME_CHARACTERS or "\0" in id:
+            table.complain(row, f"the id {quoted(id)} has a NUL or over {MAX_NAME_CHARACTERS} characters.")
+        else:
+            counts[key] += 1
+            path = row[columns.document][:MAX_PATH_CHARACTERS] if columns.document else ""
+            length = len(row[columns.text]) if columns.text else 0
+            decisions[id] = Decision(id, row.number, shared[key], moment and moment.date(), path, length)
+    return list(decisions.values()), [(shared[key], count) for key, count in counts.items()]
+
+
+def stratum(table: Table, row: Row, column: str) -> str:
+    if len(row[column]) > MAX_NAME_CHARACTERS:
+        raise Refused(
+            f"{table.name}, {table.grid.unit} {row.number}: the {column} has over {MAX_NAME_CHARACTERS} characters. "
+            "Strata, verdicts and policies must be columns of short names."
+        )
+    return " ".join(row[column].replace("\0", " ").split())
+
+
+def confidence(table: Table, row: Row, column: str) -> float | None:
+    value = table.number(row, column)
+    if value is not None and not 0 <= value <= 1:
+        table.complain(row, f"the {column} {quoted(row[column])} is not between 0 and 1.")
+    return value
+
+
+def unify(column: str, counts: Counts, preferred: Collection[str]) -> list[str]:
+    """Give values that differ only in spelling one name, the commonest, lest they split a cell. Return notices."""
+    found: dict[str, Counter[str]] = {}
+    for values, count in counts:
+        found.setdefault(loose(values[column]), Counter())[values[column]] += count
+    names = {}
+    for key, uses in found.items():
+        commonest = min(uses, key=lambda spelling: (-uses[spelling], spelling))
+        names[key] = match_name(commonest, preferred) or commonest
+    for values, _ in counts:
+        values[column] = names[loose(values[column])]
+    return [
+        f"In the column {quoted(column)}, {listed(sorted(uses))} count as one value, {quoted(names[key])}."
+        for key, uses in found.items()
+        if len(uses) > 1
+    ]
+
+
+def read_details(
+    source: Path | IO[bytes],
+    decisions: Iterable[Decision],
+    *,
+    name: str | None = None,
+    columns: Columns,
+    options: TableOptions = NO_OPTIONS,
+) -> dict[str, Details]:
+    """The text, date and confidence of some decisions, by id."""
+    ids = {decision.id for decision in decisions}
+    required = list(filter(None, astuple(columns)))
+    with read_table(source, name=name, required=required, verbatim=[columns.text or ""], options=options) as table:
+        return {
+            row[columns.id]: Details(
+                text=row[columns.text or ""],
+                decided_at=table.date(row, columns.date or ""),
+                confidence=table.number(row, columns.confidence or ""),
+            )
+            for row in table
+            if row[columns.id] in ids
+        }
+
+
+def read_second_arm(
+    source: Path | IO[bytes],
+    *,
+    name: str | None = None,
+    labels: Collection[str] = (),
+    options: TableOptions = NO_OPTIONS,
+) -> dict[str, str]:
+    """The verdicts, by id, that a disagreement sample sets against the archive's."""
+    verdicts: dict[str, str] = {}
+    with read_table(source, name=name, required=["id", "verdict"], options=options) as table:
+        for row in table:
+            if row["id"] in verdicts:
+                table.complain(row, f"the id {quoted(row['id'])} is a duplicate. Keep one row for each decision.")
+            verdicts[row["id"]] = (table.choice(row, "verdict", labels) or "") if labels else row["verdict"]
+    return verdicts

@@ -1,0 +1,187 @@
+"""The stratified draw. The same decisions, design and seed give the same sample, whatever the order of the rows."""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sampling import allocation
+from sampling.archive import Archive, Decision
+from sampling.spelling import listed, loose, quoted
+from studies.errors import Refused
+
+EMPTY = "(empty)"
+WHOLE_ARCHIVE = "all"
+SMALL_CELLS_NAMED = 10
+
+Verdicts = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Design:
+    strata: tuple[str, ...] = ()
+    allocation: str = "equal"
+    per_cell: int = 6
+    size: int = 60
+    """The number of cases under the proportional and disagreement allocations."""
+    seed: int = 7
+    exclude_first_days: int = 0
+
+
+@dataclass(frozen=True)
+class ArchiveCell:
+    name: str
+    values: dict[str, str]
+    arms_agree: bool | None
+    decisions: list[Decision]
+
+    @property
+    def size(self) -> int:
+        return len(self.decisions)
+
+
+@dataclass(frozen=True)
+class DrawnCell:
+    cell: ArchiveCell
+    drawn: list[Decision]
+
+    @property
+    def weight(self) -> float:
+        return self.cell.size / len(self.drawn)
+
+
+@dataclass(frozen=True)
+class Sample:
+    cells: list[DrawnCell]
+    excluded: int
+    notices: list[str]
+
+    @property
+    def drawn(self) -> list[Decision]:
+        return [decision for cell in self.cells for decision in cell.drawn]
+
+    @property
+    def eligible(self) -> list[Decision]:
+        return [decision for cell in self.cells for decision in cell.cell.decisions]
+
+
+def draw_sample(archive: Archive, design: Design, *, arm: Verdicts | None = None) -> Sample:
+    cells = make_cells(archive, design, arm=arm)
+    generator = random.Random(design.seed)
+    drawn = [
+        DrawnCell(cell, generator.sample(cell.decisions, quota))
+        for cell, quota in zip(cells, quotas(cells, design), strict=True)
+    ]
+    excluded = len(archive.decisions) - sum(cell.size for cell in cells)
+    notices = [*archive.notices, *notices_about(drawn, design)]
+    if excluded:
+        notices.insert(0, f"Left out {excluded:,} decisions from the first {design.exclude_first_days:,} days.")
+    return Sample(drawn, excluded, notices)
+
+
+def quotas(cells: Sequence[ArchiveCell], design: Design) -> list[int]:
+    sizes = [cell.size for cell in cells]
+    if design.allocation == "equal":
+        return allocation.equal(sizes, per_cell=design.per_cell)
+    if design.allocation == "proportional":
+        return allocation.proportional(sizes, size=design.size)
+    return allocation.disagreement(sizes, [bool(cell.arms_agree) for cell in cells], size=design.size)
+
+
+def make_cells(archive: Archive, design: Design, *, arm: Verdicts | None = None) -> list[ArchiveCell]:
+    """The cells of the decisions that are not excluded, in the order in which their ids first appear."""
+    decisions = eligible(archive, design.exclude_first_days)
+    if design.allocation == "disagreement":
+        columns, agreement = [archive.columns.verdict or ""], compare_arms(archive, decisions, arm)
+    else:
+        columns, agreement = list(design.strata), {}
+    groups: dict[tuple[tuple[str, ...], bool | None], list[Decision]] = {}
+    for decision in decisions:
+        key = tuple([decision.values[column] for column in columns]), agreement.get(decision.id)
+        groups.setdefault(key, []).append(decision)
+    names = distinct([cell_name(*key) for key in groups])
+    return [
+        ArchiveCell(name, dict(zip(columns, values, strict=True)), arms_agree, members)
+        for name, ((values, arms_agree), members) in zip(names, groups.items(), strict=True)
+    ]
+
+
+def eligible(archive: Archive, exclude_first_days: int) -> list[Decision]:
+    if not exclude_first_days:
+        return archive.decisions
+    if not archive.columns.date:
+        raise Refused("Leaving out the first days needs the archive's date column. Name it, or leave out none.")
+    if undated := [decision for decision in archive.decisions if decision.day is None]:
+        raise Refused(f"{archive.at(undated)}: the {archive.columns.date} is empty. Fill it in, or leave out no days.")
+    days = [decision.day for decision in archive.decisions if decision.day]
+    first, last = min(days), max(days)
+    if (last - first).days < exclude_first_days:
+        raise Refused(
+            f"{archive.name} runs from {first} to {last}, so leaving out the first {exclude_first_days:,} days leaves "
+            "nothing. Leave out fewer."
+        )
+    return [
+        decision
+        for decision, day in zip(archive.decisions, days, strict=True)
+        if (day - first).days >= exclude_first_days
+    ]
+
+
+def compare_arms(archive: Archive, decisions: Sequence[Decision], arm: Verdicts | None) -> dict[str, bool]:
+    column = archive.columns.verdict
+    if arm is None or column is None:
+        raise Refused("A disagreement sample needs the archive's verdict column and a second arm's file. Name both.")
+    if lacking := [decision.id for decision in decisions if not arm.get(decision.id)]:
+        raise Refused(
+            f"The second arm has no verdict on {len(lacking):,} of the archive's decisions: {listed(lacking)}. "
+            "A disagreement sample needs its verdict on every one."
+        )
+    ours, theirs = {decision.values[column] for decision in decisions}, set(arm.values())
+    if len(ours) > 1 and not set(map(loose, ours)) & set(map(loose, theirs)):
+        raise Refused(
+            f"The archive's verdicts are {listed(sorted(ours))} and the second arm's are {listed(sorted(theirs))}. "
+            "Use the same classes in both files."
+        )
+    return {decision.id: loose(decision.values[column]) == loose(arm[decision.id]) for decision in decisions}
+
+
+def cell_name(values: Sequence[str], arms_agree: bool | None) -> str:
+    parts = [value or EMPTY for value in values]
+    if arms_agree is not None:
+        parts.append("arms agree" if arms_agree else "arms disagree")
+    return " / ".join(parts) or WHOLE_ARCHIVE
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Values that hold a slash can give two cells one name, and scoring would then merge them."""
+    taken: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for name in names:
+        free = name
+        while free in taken:
+            repeats[name] += 1
+            free = f"{name} ({repeats[name] + 1})"
+        taken[free] = None
+    return list(taken)
+
+
+def notices_about(cells: Sequence[DrawnCell], design: Design) -> list[str]:
+    notices = []
+    total = sum(cell.cell.size for cell in cells)
+    if design.allocation == "equal":
+        small = [cell.cell for cell in cells if cell.cell.size < design.per_cell]
+        notices += [
+            f"The cell {quoted(cell.name)} holds only {cell.size:,} of the {design.per_cell:,} cases asked for, "
+            "so it is taken whole."
+            for cell in small[:SMALL_CELLS_NAMED]
+        ]
+        if len(small) > SMALL_CELLS_NAMED:
+            notices.append(f"In all, {len(small):,} small cells are taken whole. Fewer strata would give larger cells.")
+    elif total < design.size:
+        notices.append(f"The archive holds only {total:,} of the {design.size:,} cases asked for, so all are taken.")
+    if design.allocation == "disagreement" and all(cell.cell.arms_agree for cell in cells):
+        notices.append("The two arms agree on every decision, so no labels can tell them apart.")
+    for column in cells[0].cell.values:
+        if empty := sum(cell.cell.size for cell in cells if not cell.cell.values[column]):
+            notices.append(f"The {column} is empty in {empty:,} of the decisions. They form cells marked {EMPTY}.")
+    return notices
