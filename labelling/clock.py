@@ -1,0 +1,30 @@
+"""Time spent on a case. An expert's clock runs on one case at a time: the one last shown."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from labelling.models import Assignment
+from studies.models import Study
+
+# A longer silence is a break, and counts as this much.
+LONGEST_STRETCH = timedelta(minutes=30)
+
+
+def seconds_so_far(assignment: Assignment, now: datetime) -> float:
+    running = now - assignment.clock_started_at if assignment.clock_started_at else timedelta()
+    return assignment.seconds + min(running, LONGEST_STRETCH).total_seconds()
+
+
+def start_clock(assignment: Assignment) -> None:
+    """Call it whenever a case is shown to its expert during labelling."""
+    now = timezone.now()
+    if assignment.clock_started_at and now - assignment.clock_started_at < LONGEST_STRETCH:
+        return
+    study = assignment.expert.study
+    if study.first_opened_at is None:
+        Study.objects.filter(pk=study.pk, first_opened_at=None).update(first_opened_at=now)
+    pile = Assignment.objects.filter(expert=assignment.expert_id)
+    for left in pile.filter(clock_started_at__isnull=False).exclude(pk=assignment.pk):
+        pile.filter(pk=left.pk).update(seconds=seconds_so_far(left, now), clock_started_at=None)
+    pile.filter(pk=assignment.pk).update(clock_started_at=now)

@@ -1,0 +1,68 @@
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Count, Q
+
+from labelling.models import State
+from studies.audit import record
+from studies.errors import Refused
+from studies.formatting import counted
+from studies.models import Phase, Role, Study, User
+from studies.permissions import require_phase, require_role
+from studies.services import advance, lock
+
+
+@dataclass(frozen=True)
+class Losses:
+    """What closing now would give up. Cells are counted, never named: a name would give a case's verdict away."""
+
+    labels: int
+    cases: int
+    overlap: int
+    cells: int
+
+    def sentences(self) -> list[str]:
+        return [
+            f"{counted(self.cases, 'case')} would have no label.",
+            f"{counted(self.overlap, 'overlap case')} would not be read twice, so would not count toward agreement.",
+            f"{counted(self.cells, 'whole cell')} would have no labelled case"
+            + (", so scores would cover only part of the archive and no rule could decide." if self.cells else "."),
+        ]
+
+
+def losses_of(study: Study) -> Losses:
+    cases = list(
+        study.cases.filter(inherited__isnull=True)
+        .order_by()
+        .annotate(
+            done=Count("assignments", filter=Q(assignments__state=State.LABELLED)),
+            due=Count("assignments", filter=Q(assignments__state__in=[State.OPEN, State.PASSED])),
+        )
+        .values_list("pk", "cell", "done", "due")
+    )
+    covered = set(study.cases.filter(inherited__isnull=False).values_list("cell", flat=True))
+    covered |= {cell for _, cell, done, _ in cases if done}
+    return Losses(
+        labels=sum(due for *_, due in cases),
+        cases=sum(not done for _, _, done, _ in cases),
+        overlap=sum(done < 2 <= done + due for _, _, done, due in cases),
+        cells=len({cell for _, cell, *_ in cases} - covered),
+    )
+
+
+@transaction.atomic
+def close_labelling(*, study: Study, by: User | None, force: bool = False) -> Losses:
+    study = lock(study)
+    require_role(by, study, Role.LEAD)
+    require_phase(study, Phase.LABELLING, to="close labelling")
+    losses = losses_of(study)
+    if losses.labels and not force:
+        way_out = "confirm that you want to close without them" if by else "close with --force"
+        raise Refused(
+            f"Labelling is not finished, with {counted(losses.labels, 'label')} still due. "
+            f"Wait, reassign, or {way_out}.",
+            *losses.sentences(),
+        )
+    advance(study, Phase.ADJUDICATION)
+    record(study, "labelling closed", by=by, missing_labels=losses.labels)
+    return losses

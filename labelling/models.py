@@ -1,0 +1,99 @@
+from __future__ import annotations
+
+from django.db import models
+from django.utils import timezone
+
+from documents.models import Policy
+from sampling.models import Case
+from studies.hashing import digest
+from studies.immutable import Immutable
+from studies.models import Member, Study
+
+
+class State(models.TextChoices):
+    OPEN = "open"
+    LABELLED = "labelled"
+    PASSED = "passed"
+    WITHDRAWN = "withdrawn"
+
+
+class Difficulty(models.TextChoices):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+class AssignmentQuerySet(models.QuerySet["Assignment"]):
+    def of(self, study: Study) -> AssignmentQuerySet:
+        return self.filter(expert__study=study)
+
+    def held(self) -> AssignmentQuerySet:
+        return self.exclude(state=State.WITHDRAWN)
+
+    def open(self) -> AssignmentQuerySet:
+        return self.filter(state=State.OPEN)
+
+    def labelled(self) -> AssignmentQuerySet:
+        return self.filter(state=State.LABELLED)
+
+    def unlabelled(self) -> AssignmentQuerySet:
+        return self.filter(state__in=[State.OPEN, State.PASSED])
+
+
+class Assignment(models.Model):
+    """One case in one expert's pile."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="assignments")
+    expert = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
+    # The place in the expert's own shuffled order, from 1.
+    position = models.PositiveIntegerField()
+    state = models.CharField(max_length=20, choices=State, default=State.OPEN)
+    # The revision that counts.
+    label = models.OneToOneField("Label", models.CASCADE, null=True, related_name="+")
+    pass_reason = models.TextField(blank=True)
+    # Rises with every change, so that a form from before the change can be told apart.
+    version = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+    clock_started_at = models.DateTimeField(null=True)
+
+    objects = AssignmentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["position"]
+        indexes = [models.Index(fields=["expert", "state", "position"])]
+        constraints = [
+            models.UniqueConstraint(fields=["case", "expert"], name="one_side_per_expert"),
+            models.CheckConstraint(
+                condition=models.Q(state="labelled", label__isnull=False)
+                | (~models.Q(state="labelled") & models.Q(label__isnull=True)),
+                name="labelled_means_a_label",
+            ),
+        ]
+
+
+class Label(Immutable):
+    """One revision of an expert's blind answer. All are kept."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="revisions")
+    version = models.PositiveIntegerField()
+    # The policy that the expert read. Once it is replaced, the label is superseded.
+    policy = models.ForeignKey(Policy, models.CASCADE, related_name="+")
+    label = models.CharField(max_length=100)
+    reason = models.TextField()
+    difficulty = models.CharField(max_length=10, choices=Difficulty)
+    # [{"start", "end", "text"}, ...], in code points of the document's text.
+    quotes = models.JSONField(default=list)
+    seconds = models.PositiveIntegerField()
+    submitted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint(fields=["assignment", "version"], name="one_label_per_version")]
+
+    @property
+    def answer(self) -> tuple[str, str, str, list[dict[str, object]]]:
+        return self.label, self.reason, self.difficulty, self.quotes
+
+    @property
+    def sha256(self) -> str:
+        return digest([*self.answer, self.seconds, self.submitted_at.isoformat()])

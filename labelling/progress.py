@@ -1,0 +1,62 @@
+"""How far labelling has come. Counts only: nothing here reads a label's content."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from labelling.models import State
+from studies.models import Study
+
+
+@dataclass(frozen=True)
+class Pile:
+    id: int
+    email: str
+    labelled: int
+    open: int
+    passed: int
+    joined: bool
+    removed: bool
+
+    @property
+    def total(self) -> int:
+        return self.labelled + self.open + self.passed
+
+
+@dataclass(frozen=True)
+class Progress:
+    piles: list[Pile]
+
+    @property
+    def labelled(self) -> int:
+        return sum(pile.labelled for pile in self.piles)
+
+    @property
+    def total(self) -> int:
+        return sum(pile.total for pile in self.piles)
+
+    @property
+    def due(self) -> int:
+        return self.total - self.labelled
+
+
+def progress_of(study: Study) -> Progress:
+    counts = {
+        state.value: Count("assignments", filter=Q(assignments__state=state))
+        for state in (State.LABELLED, State.OPEN, State.PASSED)
+    }
+    experts = study.members.experts().values("id", "user__email", "joined_at", "removed_at").annotate(**counts)
+    return Progress(
+        [
+            Pile(
+                row["id"],
+                row["user__email"],
+                row["labelled"],
+                row["open"],
+                row["passed"],
+                joined=row["joined_at"] is not None,
+                removed=row["removed_at"] is not None,
+            )
+            for row in experts.order_by("user__email")
+        ]
+    )

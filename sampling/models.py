@@ -1,0 +1,55 @@
+from __future__ import annotations
+
+import uuid
+
+from django.db import models
+
+from documents.models import Document, Policy
+from studies.immutable import Immutable
+from studies.models import Study
+
+
+class Plan(Immutable):
+    """What was drawn, from what, and how."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="plan")
+    archive = models.FileField(max_length=255)
+    archive_sha256 = models.CharField(max_length=64, db_index=True)
+    body = models.JSONField()
+    sha256 = models.CharField(max_length=64)
+
+
+class Cell(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="cells")
+    name = models.TextField()
+    size = models.PositiveIntegerField()
+    # Set only in a disagreement sample.
+    arms_agree = models.BooleanField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Case(models.Model):
+    """One sampled decision. Until the freeze, only its key, document and policy may be shown to anyone."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="cases")
+    key = models.UUIDField(default=uuid.uuid4, unique=True)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="cases")
+    policy = models.ForeignKey(Policy, models.CASCADE, related_name="cases")
+
+    archive_id = models.TextField()
+    cell = models.ForeignKey(Cell, models.CASCADE, related_name="cases")
+    # [[column, value], ...]: a list, because PostgreSQL does not keep the order of an object's keys.
+    strata = models.JSONField(default=list)
+    verdict = models.CharField(max_length=100, blank=True)
+    confidence = models.FloatField(null=True)
+    decided_at = models.DateTimeField(null=True)
+    file_name = models.TextField(blank=True)
+    # {"label", "source", "note", "study"}, when a sister study has already settled this case.
+    inherited = models.JSONField(null=True)
+
+    class Meta:
+        # Keys are random; the order of the rows would follow the draw, and so give the cells away.
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["study", "archive_id"], name="one_case_per_archive_id")]

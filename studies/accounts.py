@@ -1,0 +1,82 @@
+"""Accounts: taking up a link, resetting a password, and the right to create studies."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from studies.audit import record
+from studies.errors import Refused
+from studies.links import Link, issue_link
+from studies.models import Invitation, Member, Purpose, Role, User
+from studies.people import account_for
+from studies.permissions import Forbidden
+from studies.services import lock
+
+
+def first_account_link() -> Link | None:
+    """A link for the first person who may create studies, until there is one."""
+    if User.objects.filter(can_create_studies=True).exists():
+        return None
+    return issue_link(Purpose.FIRST_ACCOUNT, by=None)
+
+
+@transaction.atomic
+def accept(*, invitation: Invitation, user: User, password: str | None) -> User:
+    """Use the link up. Without a password, the caller has seen the person signed in."""
+    now = timezone.now()
+    if invitation.member:
+        lock(invitation.member.study)
+    user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if not Invitation.objects.filter(pk=invitation.pk, used_at=None, expires_at__gt=now).update(used_at=now):
+        raise Refused("This link has already been used. Sign in, or ask for a new one.")
+    if password is not None:
+        choose_password(user, password, invitation)
+    if invitation.purpose in (Purpose.FIRST_ACCOUNT, Purpose.CREATE_STUDIES):
+        user.can_create_studies = True
+    user.save()
+    if invitation.member:
+        Member.objects.filter(pk=invitation.member_id, joined_at=None).update(joined_at=now)
+        record(invitation.member.study, "invitation accepted", by=user)
+    return user
+
+
+def choose_password(user: User, password: str, invitation: Invitation) -> None:
+    if invitation.purpose == Purpose.RESET:
+        # The person may have joined another study since the link was made.
+        require_right_to_reset(invitation.issued_by, user)
+    elif user.has_usable_password():
+        raise Refused("This account already has a password. Sign in with it, then open the link again.")
+    user.set_password(password)
+    user.vouched_by = invitation.issued_by
+    waiting = user.memberships.current().filter(joined_at=None)
+    if invitation.issued_by:
+        waiting = waiting.filter(added_by=invitation.issued_by)
+    waiting.update(joined_at=timezone.now())
+
+
+def require_right_to_reset(by: User | None, user: User) -> None:
+    """Whoever holds a reset link can sign in as that person, so it must open nothing that they do not lead."""
+    if by is None:
+        return
+    led = by.memberships.admitted().filter(role=Role.LEAD).values("study")
+    if user.can_create_studies or user.memberships.admitted().exclude(study__in=led).exists():
+        raise Forbidden(f"Ask whoever runs the server to run: blindgold reset-password {user.email}")
+
+
+@transaction.atomic
+def reset_password(*, user: User, by: User | None) -> Link:
+    require_right_to_reset(by, user)
+    for member in user.memberships.current().order_by("study"):
+        record(lock(member.study), "password reset issued", by=by, email=user.email)
+    return issue_link(Purpose.RESET, by=by, user=user)
+
+
+def resets_of(user: User) -> QuerySet[Invitation]:
+    return user.invitations.filter(purpose=Purpose.RESET).select_related("issued_by").order_by("-issued_at")
+
+
+@transaction.atomic
+def invite_creator(*, email: str, by: User) -> Link:
+    if not by.can_create_studies:
+        raise Forbidden("Only a person who may create studies can let others do so.")
+    return issue_link(Purpose.CREATE_STUDIES, by=by, user=account_for(email))

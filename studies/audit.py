@@ -1,0 +1,37 @@
+"""The audit trail: each event's hash covers the one before it, so an edit or a gap breaks the chain."""
+
+from django.utils import timezone
+
+from studies.hashing import digest
+from studies.models import Event, Study, User
+
+COMMAND_LINE = "command line"
+START = "0" * 64
+
+
+def record(study: Study, kind: str, *, by: User | None, **data: object) -> Event:
+    """Append an event. Call it in the transaction that makes the change, with the study locked.
+
+    `kind` reads as a phrase, such as "label submitted". `data` holds JSON text, whole numbers and booleans.
+    """
+    number, previous = study.events.values_list("number", "sha256").last() or (0, START)
+    event = Event(
+        study=study,
+        number=number + 1,
+        at=timezone.now(),
+        actor=by.email if by else COMMAND_LINE,
+        kind=kind,
+        data=data,
+        previous=previous,
+    )
+    event.sha256 = seal(event)
+    event.save()
+    return event
+
+
+def seal(event: Event) -> str:
+    return digest([event.previous, event.number, event.at.isoformat(), event.actor, event.kind, event.data])
+
+
+def head(study: Study) -> str:
+    return study.events.values_list("sha256", flat=True).last() or START

@@ -1,0 +1,143 @@
+from __future__ import annotations
+
+import uuid
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from studies.immutable import Immutable
+
+AMBIGUOUS = "ambiguous"
+
+
+class User(AbstractBaseUser):
+    email = models.EmailField(unique=True)
+    can_create_studies = models.BooleanField(default=False)
+    is_demo = models.BooleanField(default=False)
+    # Who made the link with which the password was chosen; empty for the command line.
+    vouched_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    # Raising this signs the person out everywhere.
+    session_generation = models.PositiveIntegerField(default=0)
+
+    USERNAME_FIELD = "email"
+    objects: ClassVar[BaseUserManager[User]] = BaseUserManager()
+
+    def get_session_auth_hash(self) -> str:
+        return salted_hmac("session", f"{self.password}:{self.session_generation}", algorithm="sha256").hexdigest()
+
+
+class Phase(models.TextChoices):
+    """A study has these once it is drawn. Until then it is a draft, which belongs to the set-up pages."""
+
+    LABELLING = "labelling"
+    ADJUDICATION = "adjudication"
+    FROZEN = "frozen"
+
+
+class Study(models.Model):
+    name = models.SlugField(max_length=60, unique=True)
+    # Names the study's folder in storage, and salts the order of hidden names. It is never shown.
+    uid = models.UUIDField(default=uuid.uuid4, unique=True)
+    labels = models.JSONField()
+    positive = models.CharField(max_length=100)
+    phase = models.CharField(max_length=20, choices=Phase, default=Phase.LABELLING)
+    simulated = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    first_opened_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)
+    frozen_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def folder(self) -> str:
+        return f"studies/{self.uid}"
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.phase == Phase.FROZEN
+
+
+class Role(models.TextChoices):
+    EXPERT = "expert"
+    LEAD = "lead"
+    ANALYST = "analyst"
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def current(self) -> MemberQuerySet:
+        return self.filter(removed_at=None)
+
+    def admitted(self) -> MemberQuerySet:
+        return self.filter(removed_at=None, joined_at__isnull=False)
+
+    def experts(self) -> MemberQuerySet:
+        return self.filter(role=Role.EXPERT)
+
+
+class Member(models.Model):
+    """One person's one role in a study. It outlives their removal, so that a former lead cannot return as an expert."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    joined_at = models.DateTimeField(null=True)
+    removed_at = models.DateTimeField(null=True)
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_role_per_study")]
+
+    def __str__(self) -> str:
+        return self.user.email
+
+    def holds(self, role: Role) -> bool:
+        """A lead can do all that an analyst can."""
+        return self.role == role or (self.role, role) == (Role.LEAD, Role.ANALYST)
+
+
+class Purpose(models.TextChoices):
+    JOIN = "join"
+    CREATE_STUDIES = "create_studies"
+    FIRST_ACCOUNT = "first_account"
+    RESET = "reset"
+
+
+class Invitation(models.Model):
+    """A link that works once. Only a hash of its token is kept."""
+
+    token_sha256 = models.CharField(max_length=64, unique=True)
+    purpose = models.CharField(max_length=20, choices=Purpose)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="invitations")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="invitations")
+    issued_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    issued_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+
+    @property
+    def is_live(self) -> bool:
+        return self.used_at is None and self.expires_at > timezone.now()
+
+
+class Event(Immutable):
+    """One link of a study's audit trail."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="events")
+    number = models.PositiveIntegerField()
+    at = models.DateTimeField()
+    actor = models.CharField(max_length=254)
+    kind = models.CharField(max_length=40)
+    data = models.JSONField()
+    previous = models.CharField(max_length=64)
+    sha256 = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_event_per_number")]

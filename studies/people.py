@@ -1,0 +1,71 @@
+"""Adding people to a study and taking them out."""
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from studies.audit import record
+from studies.errors import Refused
+from studies.links import Link, issue_link
+from studies.models import Member, Purpose, Role, Study, User
+from studies.permissions import require_role
+from studies.services import lock
+
+MAX_EMAIL_LENGTH = 254
+
+
+def clean_email(email: str) -> str:
+    email = email.strip().lower()
+    try:
+        validate_email(email)
+    except ValidationError:
+        raise Refused(f"“{email}” is not an email address.") from None
+    if len(email) > MAX_EMAIL_LENGTH:
+        raise Refused(f"An email address has at most {MAX_EMAIL_LENGTH} characters.")
+    return email
+
+
+def account_for(email: str) -> User:
+    return User.objects.get_or_create(email=clean_email(email), defaults={"password": make_password(None)})[0]
+
+
+def member_named(study: Study, email: str) -> Member:
+    member = study.members.current().select_related("user").filter(user__email=clean_email(email)).first()
+    if member is None:
+        raise Refused(f"{email} is not in {study.name}.")
+    return member
+
+
+@transaction.atomic
+def add_person(*, study: Study, email: str, role: Role, by: User | None) -> Link:
+    """Add a person, or invite them again. The caller checks that `by` may: at set-up there is no lead yet."""
+    study = lock(study)
+    user = account_for(email)
+    member, _ = study.members.get_or_create(user=user, defaults={"role": role, "added_by": by})
+    if member.role != role:
+        if Role.EXPERT in (member.role, role):
+            raise Refused(f"{user.email} has been this study's {member.role}, and an expert holds no other role.")
+        member.role = role
+    member.removed_at = None
+    # Whoever makes a link could have used it. So an account that someone else vouched for must show this invitation.
+    if user == by or (user.has_usable_password() and user.vouched_by in (None, by)):
+        member.joined_at = member.joined_at or timezone.now()
+    member.save()
+    record(study, "person invited", by=by, email=user.email, role=str(role))
+    return issue_link(Purpose.JOIN, by=by, user=user, member=member)
+
+
+@transaction.atomic
+def remove_person(*, member: Member, by: User | None) -> None:
+    study = lock(member.study)
+    require_role(by, study, Role.LEAD)
+    if member.role == Role.LEAD and not study.members.current().filter(role=Role.LEAD).exclude(pk=member.pk).exists():
+        raise Refused("A study needs a lead. Add another one first.")
+    member.removed_at = timezone.now()
+    member.save(update_fields=["removed_at"])
+    member.invitations.update(expires_at=member.removed_at)
+    User.objects.filter(pk=member.user_id).update(session_generation=F("session_generation") + 1)
+    record(study, "person removed", by=by, email=member.user.email, role=member.role)

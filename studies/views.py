@@ -1,0 +1,78 @@
+"""Pages about a person's account, outside any study."""
+
+from django.contrib import messages
+from django.contrib.auth import login, logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.views import redirect_to_login
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from studies.access import user_of
+from studies.accounts import accept, invite_creator, resets_of
+from studies.forms import ChoosePasswordForm, EmailForm, FirstAccountForm, refusals_shown_on
+from studies.links import mail_links, token_hash
+from studies.models import Invitation, Purpose, User
+from studies.people import account_for
+from studies.permissions import Forbidden
+
+
+@login_not_required
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    link = Invitation.objects.filter(token_sha256=token_hash(token)).first()
+    if link is None or not link.is_live:
+        return render(request, "studies/dead_link.html", status=410 if link else 404)
+    if link.user and link.user.has_usable_password() and link.purpose != Purpose.RESET:
+        return accept_signed_in(request, link, link.user)
+    if link.purpose == Purpose.FIRST_ACCOUNT and request.user.is_authenticated and "claim" in request.POST:
+        return accept_signed_in(request, link, user_of(request))
+    form = (ChoosePasswordForm if link.user else FirstAccountForm)(request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form), transaction.atomic():
+            user = link.user or account_for(form.cleaned_data["email"])
+            user = accept(invitation=link, user=user, password=form.cleaned_data["new_password1"])
+            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            return onward(link)
+    return render(request, "studies/invitation.html", {"form": form, **described(link)})
+
+
+def described(link: Invitation) -> dict[str, str]:
+    place = {"study": link.member.study.name, "role": link.member.role} if link.member else {}
+    return {"purpose": link.purpose, "email": link.user.email if link.user else "", **place}
+
+
+def accept_signed_in(request: HttpRequest, link: Invitation, user: User) -> HttpResponse:
+    if request.user != user:
+        logout(request)
+        messages.info(request, f"{user.email} already has a password. Sign in to accept the invitation.")
+        return redirect_to_login(request.path)
+    accept(invitation=link, user=user, password=None)
+    return onward(link)
+
+
+def onward(link: Invitation) -> HttpResponse:
+    return redirect("study", link.member.study.name) if link.member else redirect("home")
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    form = PasswordChangeForm(user, request.POST or None)
+    form.fields["new_password1"].help_text = ChoosePasswordForm.base_fields["new_password1"].help_text
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is changed, and you are signed out everywhere else.")
+        return redirect("account")
+    return render(request, "studies/account.html", {"form": form, "resets": resets_of(user)})
+
+
+def creators(request: HttpRequest) -> HttpResponse:
+    if not user_of(request).can_create_studies:
+        raise Forbidden("This page is for people who may create studies.")
+    form, links, notices = EmailForm(request.POST or None), [], []
+    if form.is_valid():
+        links = [invite_creator(email=form.cleaned_data["email"], by=user_of(request))]
+        form, notices = EmailForm(), mail_links(links, study=None)
+    people = User.objects.filter(can_create_studies=True).order_by("email")
+    context = {"form": form, "links": links, "notices": notices, "people": people}
+    return render(request, "studies/creators.html", context)
