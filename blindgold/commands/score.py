@@ -1,0 +1,114 @@
+import argparse
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from evaluation.figures import amount, points, points_range, share, share_range
+from evaluation.scoring.files import ScoreFiles, read_score_files
+from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.pairs import Pair
+from evaluation.scoring.summary import summarise
+from sampling.spelling import listed
+from sampling.tables import add_table_options, table_options
+from studies.errors import Refused
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("cases", type=Path, help="a table of id, label, cell and cell_size, such as the cases export")
+    parser.add_argument(
+        "--arm",
+        action="append",
+        required=True,
+        metavar="NAME=FILE",
+        help="a table of id and verdict; give it again for another arm, and the first two are compared",
+    )
+    parser.add_argument("--positive", required=True, metavar="CLASS", help="the class whose recall matters")
+    parser.add_argument("--labels", default="", metavar="A,B", help="all the classes, so that any other is refused")
+    parser.add_argument("--json", action="store_true", help="print every measure as JSON")
+    add_table_options(parser, numbers=True)
+
+
+def run(args: argparse.Namespace) -> None:
+    labels = [label.strip() for label in args.labels.split(",") if label.strip()]
+    files = read_score_files(
+        args.cases, arm_files(args.arm), positive=args.positive, labels=labels, options=table_options(args)
+    )
+    summary = summarise(files.gold, files.arms, first_pair(files))
+    if files.gold.empty_cells:
+        warn(f"No case is finished in {listed(files.gold.empty_cells)}, so the scores leave those cells out.")
+    if not labels:
+        warn_of_strange_verdicts(files)
+    print(json.dumps(summary, indent=2, allow_nan=False) if args.json else "\n".join(lines(summary)))
+
+
+def arm_files(options: list[str]) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for option in options:
+        name, _, file = option.partition("=")
+        if not name or not file:
+            raise Refused(f"--arm takes NAME=FILE, such as single=single.csv, not “{option}”.")
+        if name in files:
+            raise Refused(f"Two arms are called “{name}”. Give each its own name.")
+        files[name] = Path(file).expanduser()
+    return files
+
+
+def first_pair(files: ScoreFiles) -> Pair | None:
+    if len(files.arms) < 2:
+        return None
+    first, second = list(files.arms.values())[:2]
+    # Whether each case's cell is marked, and whether the arms really agree on the case.
+    marks = {
+        (case.cell in files.agreeing_cells, first[case.id][0].verdict == second[case.id][0].verdict)
+        for case in files.gold.decided
+    }
+    if (True, False) in marks:
+        warn("These two arms differ in a cell marked arms_agree, so another pair drew the sample. The mark is ignored.")
+        return Pair(files.gold, first, second)
+    if files.agreeing_cells and (False, True) in marks:
+        warn(
+            "These two arms also agree outside the arms_agree cells. If another pair drew the sample, drop the column."
+        )
+    return Pair(files.gold, first, second, files.agreeing_cells)
+
+
+def warn_of_strange_verdicts(files: ScoreFiles) -> None:
+    known = {case.label for case in files.gold.decided} | {files.gold.positive}
+    for name, answers in files.arms.items():
+        if strange := sorted({answers[case.id][0].verdict for case in files.gold.decided} - known):
+            warn(f"The arm {name} answers {listed(strange)}, which no gold case has. Those answers count as wrong.")
+
+
+def warn(sentence: str) -> None:
+    print(sentence, file=sys.stderr)
+
+
+def lines(summary: Mapping[str, Any]) -> Iterator[str]:
+    yield "{decided:,} decided, {ambiguous:,} ambiguous and {unlabelled:,} unlabelled cases".format(**summary["cases"])
+    yield f"Archive covered: {share(summary['covered_share'])}; ambiguous: {share(summary['ambiguous_share'])}"
+    for name in summary["accuracy"]:
+        yield f"\n{name}\n{'':22}{'weighted':>10}  {'95% interval':18}{'unweighted':>10}{'cases':>7}"
+        for metric in METRICS:
+            figure = summary[metric][name]
+            yield (
+                f"  {metric.replace('_', ' '):20}{share(figure['estimate']):>10}  {share_range(figure):18}"
+                f"{share(figure['unweighted']):>10}{figure['cases']:>7,}"
+            )
+        yield from extras(summary["calibration"][name], summary["costs"][name])
+    if difference := summary["difference"]:
+        first, second = list(summary["accuracy"])[:2]
+        only_a, only_b, p = summary["mcnemar"].values()
+        yield f"\n{first} minus {second}: {points(difference['estimate'])} points ({points_range(difference)})"
+        yield f"Only {first} right: {only_a}; only {second} right: {only_b}; exact McNemar p = {p:.3g} (unweighted)"
+
+
+def extras(calibration: Mapping[str, Any] | None, costs: Mapping[str, Any]) -> Iterator[str]:
+    if calibration:
+        yield f"  Brier score {calibration['brier']['estimate']:.3f}; AUARC {calibration['auarc']:.3f}"
+    for key, words in (("tokens", "tokens"), ("money", "cost")):
+        if costs[key]:
+            yield f"  {words} per case: {amount(costs[key]['mean'])}"
+    if latency := costs["latency_ms"]:
+        yield f"  latency: median {amount(latency['median'])} ms, 95th percentile {amount(latency['p95'])} ms"

@@ -1,0 +1,35 @@
+"""How scores read, on a page and in a terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+UNDEFINED = "undefined"
+
+
+def share(value: float | None) -> str:
+    return UNDEFINED if value is None else f"{value:.1%}"
+
+
+def points(value: float | None, places: int = 1) -> str:
+    """A difference between shares, signed."""
+    if value is None:
+        return UNDEFINED
+    digits = f"{abs(value) * 100:.{places}f}"
+    return digits if float(digits) == 0 else f"{'+' if value > 0 else '−'}{digits}"
+
+
+def share_range(figure: Mapping[str, Any]) -> str:
+    return " to ".join(map(share, figure["interval"])) if figure["interval"] else UNDEFINED
+
+
+def points_range(figure: Mapping[str, Any]) -> str:
+    return " to ".join(map(points, figure["interval"])) if figure["interval"] else UNDEFINED
+
+
+def amount(value: float | None) -> str:
+    """Tokens, money or milliseconds: whole when large, and to three digits when small."""
+    if value is None:
+        return "unknown"
+    if value >= 100 or value == 0:
+        return f"{value:,.0f}"
+    return f"{value:.3g}" if value >= 0.0001 else f"{value:.1e}"

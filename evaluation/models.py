@@ -1,0 +1,130 @@
+from __future__ import annotations
+
+from datetime import datetime
+
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from evaluation.rules import Rule
+from sampling.models import Case
+from studies.hashing import digest
+from studies.immutable import Immutable
+from studies.models import Study, User
+
+ARCHIVE = "archive"
+
+
+class Arm(Immutable):
+    """A system under test, and what is known of how it worked. An empty protocol or hash was not stated."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="arms")
+    name = models.CharField(max_length=60)
+    protocol = models.CharField(max_length=100, blank=True)
+    model_names = models.JSONField(default=list)
+    skills = models.JSONField(default=list)
+    guardrails = models.JSONField(default=list)
+    policy_hash = models.CharField(max_length=64, blank=True)
+    document_hash = models.CharField(max_length=64, blank=True)
+    settings = models.JSONField(default=dict)
+    simulated = models.BooleanField(default=False)
+    # The sample's cells were made from this arm's verdicts.
+    drawn_with = models.BooleanField(default=False)
+    # Of the predictions.
+    sha256 = models.CharField(max_length=64)
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    added_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("study", Lower("name"), name="one_arm_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Prediction(Immutable):
+    """A stored `Answer`. Nobody is shown one before the freeze."""
+
+    arm = models.ForeignKey(Arm, models.CASCADE, related_name="predictions")
+    case = models.ForeignKey(Case, models.CASCADE, related_name="predictions")
+    repeat = models.PositiveIntegerField()
+    verdict = models.CharField(max_length=100, blank=True)
+    confidence = models.FloatField(null=True)
+    latency_ms = models.FloatField(null=True)
+    cost = models.FloatField(null=True)
+    tokens = models.PositiveBigIntegerField(null=True)
+    calls = models.PositiveIntegerField(null=True)
+    failure = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["arm", "case", "repeat"], name="one_prediction_per_repeat")]
+
+
+class Comparison(models.Model):
+    """A rule for choosing between two arms. They are named, not linked, because it may be written before they exist."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="comparisons")
+    number = models.PositiveIntegerField()
+    candidate = models.CharField(max_length=60)
+    baseline = models.CharField(max_length=60)
+    preset = models.CharField(max_length=20)
+    metric = models.CharField(max_length=20)
+    thresholds = models.JSONField()
+    # Kept as it was shown, so that rewording the product never rewords what somebody signed.
+    text = models.TextField()
+    plan_sha256 = models.CharField(max_length=64)
+    signers = models.ManyToManyField(User, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    withdrawn_at = models.DateTimeField(null=True)
+    withdrawal_reason = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_comparison_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.candidate} against {self.baseline}"
+
+    @property
+    def rule(self) -> Rule:
+        return Rule(self.preset, self.metric, self.thresholds)
+
+    @property
+    def sha256(self) -> str:
+        """Of all that a signature covers."""
+        return digest([self.text, self.plan_sha256, list(self.signing_times())])
+
+    def signing_times(self) -> dict[str, datetime | None]:
+        """By signer's address, in order."""
+        signed = {signature.signer_id: signature.signed_at for signature in self.signatures.all()}
+        return {user.email: signed.get(user.pk) for user in sorted(self.signers.all(), key=lambda user: user.email)}
+
+    @property
+    def signed_at(self) -> datetime | None:
+        """When the last signer signed."""
+        times = self.signing_times().values()
+        return max(filter(None, times)) if all(times) else None
+
+    def arms(self) -> tuple[Arm | None, Arm | None]:
+        """The candidate and the baseline, where they have been added."""
+        named = {arm.name.lower(): arm for arm in self.study.arms.all()}
+        return named.get(self.candidate.lower()), named.get(self.baseline.lower())
+
+    @property
+    def has_report(self) -> bool:
+        return self.study.is_frozen and all(self.arms())
+
+    @property
+    def can_change(self) -> bool:
+        return not (self.withdrawn_at or self.signatures.exists() or self.has_report)
+
+
+class Signature(Immutable):
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="signatures")
+    signer = models.ForeignKey(User, models.PROTECT, related_name="+")
+    sha256 = models.CharField(max_length=64)
+    signed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["comparison", "signer"], name="one_signature_per_signer")]

@@ -1,0 +1,33 @@
+"""Scores as plain data, under the keys that `blindgold score --json` and a report's JSON share."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import Any
+
+from evaluation.scoring.arms import ArmScores, score_arm
+from evaluation.scoring.gold import Answers, Gold
+from evaluation.scoring.pairs import Pair
+
+
+def summarise(gold: Gold, arms: Mapping[str, Answers], pair: Pair | None) -> dict[str, Any]:
+    """Each measure holds the arms under their names."""
+    scores = {name: asdict(score_arm(gold, answers)) for name, answers in arms.items()}
+    ambiguous = gold.ambiguous_share
+    return {
+        "positive": gold.positive,
+        "cases": {
+            "sampled": len(gold.cases),
+            "decided": len(gold.decided),
+            "ambiguous": len(gold.finished) - len(gold.decided),
+            "unlabelled": len(gold.cases) - len(gold.finished),
+        },
+        "covered_share": gold.covered_share,
+        "empty_cells": gold.empty_cells,
+        "ambiguous_share": ambiguous.estimate,
+        "ambiguous_interval": ambiguous.interval,
+        **{field.name: {name: scores[name][field.name] for name in arms} for field in fields(ArmScores)},
+        "difference": asdict(pair.difference("accuracy")) if pair else None,
+        "recall_difference": asdict(pair.difference("recall")) if pair else None,
+        "mcnemar": asdict(pair.mcnemar()) if pair else None,
+        "tokens_per_extra_finding": pair.tokens_per_extra_finding() if pair else None,
+    }

@@ -1,0 +1,177 @@
+"""Adding arms, and writing, signing and withdrawing comparisons."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from evaluation.answers import Answer
+from evaluation.models import ARCHIVE, Arm, Comparison, Prediction, Signature
+from evaluation.rules import Rule
+from studies.audit import record
+from studies.errors import Refused
+from studies.hashing import digest
+from studies.models import Role, Study, User
+from studies.permissions import Forbidden, require_role
+from studies.services import lock
+
+ARM_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}")
+
+
+def check_arm_name(name: str) -> None:
+    if not ARM_NAME.fullmatch(name):
+        raise Refused(f"“{name}” cannot name an arm. Use up to 60 letters, digits, dots, - and _, with no spaces.")
+
+
+def require_new_arm_name(study: Study, name: str) -> None:
+    check_arm_name(name)
+    if study.arms.filter(name__iexact=name).exists():
+        raise Refused(f"{study.name} already has an arm called “{name}”, and arms never change. Choose another name.")
+
+
+@transaction.atomic
+def add_arm(
+    *,
+    study: Study,
+    name: str,
+    answers: Mapping[int, Sequence[Answer]],
+    by: User | None,
+    protocol: str = "",
+    models: Sequence[str] = (),
+    skills: Sequence[str] = (),
+    guardrails: Sequence[str] = (),
+    policy_hash: str = "",
+    document_hash: str = "",
+    settings: Mapping[str, Any] | None = None,
+    simulated: bool = False,
+    drawn_with: bool = False,
+) -> Arm:
+    """`answers` holds, for the primary key of every case, one answer for each repeat."""
+    study = lock(study)
+    require_role(by, study, Role.ANALYST)
+    require_new_arm_name(study, name)
+    if set(answers) != set(study.cases.values_list("pk", flat=True)) or not all(answers.values()):
+        raise Refused("An arm needs an answer, or a recorded failure, for every case of the study.")
+    described = {
+        "protocol": protocol,
+        "model_names": list(models),
+        "skills": list(skills),
+        "guardrails": list(guardrails),
+        "policy_hash": policy_hash,
+        "document_hash": document_hash,
+        "settings": dict(settings or {}),
+        "simulated": simulated,
+        "drawn_with": drawn_with,
+    }
+    arm = Arm.objects.create(study=study, name=name, added_by=by, sha256=answers_digest(study, answers), **described)
+    Prediction.objects.bulk_create(
+        Prediction(arm=arm, case_id=case, repeat=repeat, **vars(answer))
+        for case, repeats in answers.items()
+        for repeat, answer in enumerate(repeats)
+    )
+    record(study, "arm added", by=by, arm=name, sha256=arm.sha256, settings_sha256=digest(described))
+    return arm
+
+
+def answers_digest(study: Study, answers: Mapping[int, Sequence[Answer]]) -> str:
+    """It covers which key goes with which archive id, so before the freeze nobody can test a guess against it."""
+
+    def stored(answer: Answer) -> list[object]:
+        return [value + 0.0 if isinstance(value, int | float) else value for value in vars(answer).values()]
+
+    cases = study.cases.values_list("pk", "key", "archive_id")
+    return digest({str(key): [archive_id, *map(stored, answers[pk])] for pk, key, archive_id in cases})
+
+
+def add_archive_arm(study: Study, *, by: User | None = None) -> Arm | None:
+    """The archive's own verdicts as an arm, if it has any."""
+    cases = list(study.cases.values_list("pk", "verdict", "confidence"))
+    if not any(verdict for _, verdict, _ in cases):
+        return None
+    answers = {
+        pk: [Answer(verdict, confidence) if verdict else Answer(failure="The archive holds no verdict.")]
+        for pk, verdict, confidence in cases
+    }
+    return add_arm(study=study, name=ARCHIVE, answers=answers, by=by, simulated=study.simulated, drawn_with=True)
+
+
+@transaction.atomic
+def add_comparison(
+    *, study: Study, candidate: str, baseline: str, rule: Rule, signers: Sequence[User], by: User | None
+) -> Comparison:
+    study = lock(study)
+    require_role(by, study, Role.ANALYST)
+    comparison = Comparison(study=study, number=study.comparisons.count() + 1, plan_sha256=study.plan.sha256)
+    write(comparison, candidate, baseline, rule, signers)
+    record(study, "comparison written", by=by, **terms(comparison))
+    return comparison
+
+
+@transaction.atomic
+def revise_comparison(
+    *, comparison: Comparison, candidate: str, baseline: str, rule: Rule, signers: Sequence[User], by: User | None
+) -> Comparison:
+    comparison = open_comparison(comparison, by)
+    if not comparison.can_change:
+        raise Refused("A rule is locked once somebody has signed it or its scores can be seen. Write a new comparison.")
+    write(comparison, candidate, baseline, rule, signers)
+    record(comparison.study, "comparison revised", by=by, **terms(comparison))
+    return comparison
+
+
+@transaction.atomic
+def sign_comparison(*, comparison: Comparison, by: User, seen: str | None = None) -> None:
+    """`seen` is the hash of the terms that the signer read, which may have changed since the page was loaded."""
+    comparison = open_comparison(comparison, by)
+    if not comparison.signers.contains(by):
+        raise Forbidden("Only the people named in a comparison can sign it.")
+    if seen not in (None, comparison.sha256):
+        raise Refused("The rule was changed after you opened it. Read it again, then sign.")
+    _, signed = Signature.objects.get_or_create(comparison=comparison, signer=by, sha256=comparison.sha256)
+    if signed:
+        record(comparison.study, "comparison signed", by=by, comparison=comparison.number, sha256=comparison.sha256)
+
+
+@transaction.atomic
+def withdraw_comparison(*, comparison: Comparison, reason: str, by: User | None) -> None:
+    comparison = open_comparison(comparison, by)
+    if not reason.strip():
+        raise Refused("Say why the comparison is withdrawn. The reason appears in every report of this study.")
+    comparison.withdrawn_at, comparison.withdrawal_reason = timezone.now(), reason.strip()
+    comparison.save(update_fields=["withdrawn_at", "withdrawal_reason"])
+    record(comparison.study, "comparison withdrawn", by=by, comparison=comparison.number, reason=reason.strip())
+
+
+def open_comparison(comparison: Comparison, by: User | None) -> Comparison:
+    """The comparison as it is now, with its study locked."""
+    study = lock(comparison.study)
+    require_role(by, study, Role.ANALYST)
+    comparison = study.comparisons.get(pk=comparison.pk)
+    if comparison.withdrawn_at:
+        raise Refused("This comparison has been withdrawn. Write a new one.")
+    return comparison
+
+
+def write(comparison: Comparison, candidate: str, baseline: str, rule: Rule, signers: Sequence[User]) -> None:
+    study = comparison.study
+    check_arm_name(candidate)
+    check_arm_name(baseline)
+    if candidate.lower() == baseline.lower():
+        raise Refused(f"The candidate and the baseline are both “{candidate}”. Name two different arms.")
+    if not signers:
+        raise Refused("A comparison needs at least one signer.")
+    for signer in signers:
+        if not study.members.current().filter(user=signer).exclude(role=Role.EXPERT).exists():
+            raise Refused(f"{signer.email} cannot sign a comparison. Signers are the study's leads and analysts.")
+    comparison.candidate, comparison.baseline = candidate, baseline
+    comparison.preset, comparison.metric, comparison.thresholds = rule.preset, rule.metric, dict(rule.thresholds)
+    comparison.text = rule.text(candidate, baseline, study.positive)
+    comparison.save()
+    comparison.signers.set(signers)
+
+
+def terms(comparison: Comparison) -> dict[str, Any]:
+    signers = ", ".join(comparison.signing_times())
+    return {"comparison": comparison.number, "text": comparison.text, "signers": signers, "sha256": comparison.sha256}

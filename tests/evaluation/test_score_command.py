@@ -1,0 +1,108 @@
+import json
+
+import pytest
+
+from tests.support.commands import blindgold
+from tests.support.shared import shared
+
+CASES = "id,label,cell,cell_size\n1,bad,x,90\n2,ok,x,90\n3,ok,y,10\n4,bad,y,10\n5,ambiguous,y,10\n6,,y,10\n"
+ARM = "id,verdict\n1,bad\n2,ok\n3,bad\n4,ok\n"
+REFERENCE_CASES = 7
+
+
+@pytest.fixture
+def score(tmp_path):
+    def run(cases, *arms, positive="bad", options=("--json",)):
+        (tmp_path / "cases.csv").write_text(cases)
+        named = []
+        for name, arm in zip("abc", arms, strict=False):
+            (tmp_path / f"{name}.csv").write_text(arm)
+            named += ["--arm", f"{name}={tmp_path / name}.csv"]
+        return blindgold("score", tmp_path / "cases.csv", *named, "--positive", positive, *options)
+
+    return run
+
+
+def assert_close(found, expected, tolerance):
+    if isinstance(expected, dict):
+        for key in expected.keys() - {"korn_graubard"}:
+            assert_close(found[key], expected[key], tolerance)
+    else:
+        assert found == pytest.approx(expected, abs=tolerance)
+
+
+@pytest.mark.parametrize("index", range(REFERENCE_CASES))
+def test_the_figures_equal_those_computed_in_r(score, index):
+    reference = json.loads(shared("reference/statistics.json").read_text())
+    estimates = [case for case in reference["cases"] if case["kind"] == "estimate"]
+    assert len(estimates) == REFERENCE_CASES
+    given = estimates[index]["input"]
+    rows = [(cell, row) for cell in given["cells"] for row in cell["rows"] for _ in range(row["count"])]
+    cases = "id,label,cell,cell_size,arms_agree\n" + "".join(
+        f"{i},{row['gold'] or ''},{cell['id']},{cell['population']},{json.dumps(cell.get('arms_agree', False))}\n"
+        for i, (cell, row) in enumerate(rows)
+    )
+    arms = ["id,verdict\n" + "".join(f"{i},{row[arm]}\n" for i, (_, row) in enumerate(rows)) for arm in "ab"]
+    result = score(cases, *arms, positive=given["positive"])
+    assert_close(json.loads(result.out), estimates[index]["expected"], reference["tolerance"])
+
+
+def test_one_arm_is_scored_alone_and_needs_no_answer_where_there_is_no_gold(score):
+    found = json.loads(score(CASES, ARM).out)
+    assert found["accuracy"]["a"]["estimate"] == pytest.approx(90 / (90 + 2 * 10 / 3))
+    assert (found["accuracy"]["a"]["unweighted"], found["difference"], found["mcnemar"]) == (0.5, None, None)
+
+
+def test_the_plain_output_shows_weights_intervals_and_the_pair(score):
+    costly = "id,verdict,confidence,tokens,cost,latency_ms\n" + "".join(f'{i},ok,80%,"1,200",0.5,30\n' for i in "1234")
+    out = " ".join(score(CASES, ARM, costly, options=()).out.split())
+    assert "accuracy 93.1% " in out and " 50.0% 4 " in out
+    assert "a minus b: +43.1 points (" in out and "Only a right: 1; only b right: 1; exact McNemar p = 1" in out
+    assert "tokens per case: 1,200" in out and "median 30 ms" in out and "Brier score 0.340" in out
+
+
+def test_files_as_people_type_them_give_the_same_scores(score):
+    typed = "ID;Verdict\n1; BAD\n2;Ok\n\n3;bad\n4;OK\n99;ok\n"
+    assert score(CASES.replace("ambiguous", "Ambiguous"), typed, positive="Bad").out == score(CASES, ARM).out
+
+
+def test_an_arm_may_name_cases_by_key(score):
+    keyed = "id,label,cell,cell_size,key\n1,bad,x,9,k1\n2,ok,x,9,k2\n"
+    assert json.loads(score(keyed, "id,verdict\nk1,bad\n2,bad\n").out)["accuracy"]["a"]["estimate"] == 0.5
+
+
+def test_agreeing_cells_do_not_narrow_the_interval_of_another_pair(score):
+    cases = "id,label,cell,cell_size,arms_agree\n1,bad,x,90,true\n2,ok,x,90,true\n3,ok,y,10,false\n4,bad,y,10,false\n"
+    other = "id,verdict\n1,ok\n2,ok\n3,ok\n4,bad\n"
+    marked = score(cases, ARM, other)
+    assert "The mark is ignored" in marked.err
+    assert marked.out == score(cases.replace("true", "false"), ARM, other).out
+
+
+def test_a_verdict_that_no_gold_case_has_is_pointed_out_or_refused_if_classes_are_declared(score):
+    arm = ARM.replace("2,ok", "2,fine")
+    assert '"fine", which no gold case has' in score(CASES, arm).err
+    assert 'row 3: the verdict "fine" is not one of' in score(CASES, arm, options=("--labels", "ok,bad")).err
+
+
+@pytest.mark.parametrize(
+    ("cases", "arm", "cause"),
+    [
+        (CASES, ARM.replace("4,ok\n", ""), 'no verdict for 1 of the gold cases: "4"'),
+        (CASES, ARM.replace("4,ok", "4,"), 'no verdict for 1 of the gold cases: "4"'),
+        (CASES, ARM + "2,bad\n", "row 6: its id repeats that of row 3"),
+        (CASES, "id,verdict,confidence\n1,bad,85\n", 'row 2: the confidence "85" is not between 0 and 1'),
+        (CASES, "id,verdict,tokens\n1,bad,-3\n", "not a whole number"),
+        (CASES, "id,verdict\nz,bad\n", "no verdict for any sampled case"),
+        (CASES + "1,ok,x,90\n", ARM, 'row 8: the id "1" is empty or repeated'),
+        (CASES + "7,ok,x,91\n", ARM, "had another cell_size"),
+        (CASES.replace(",10", ",3"), ARM, "4 cases in the cell"),
+        (CASES.replace(",90", ",0"), ARM, "not a whole number above 0"),
+        (CASES.replace("bad", "poor"), ARM.replace("bad", "poor"), 'positive class "bad" is not one of'),
+        ("id,label,cell,cell_size\n", ARM, "no cases"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_cause(score, cases, arm, cause):
+    result = score(cases, arm)
+    assert (result.status, result.out) == (1, "")
+    assert cause in result.err
