@@ -1,0 +1,113 @@
+"""Files in, text and safe layout out. Imports no Django."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from documents.decoding import decode
+from documents.outline import find_outline
+from documents.values import MAX_CHARACTERS, MAX_FILE_BYTES, Extraction, Unreadable, storable
+from documents.worker import Stopped, Worker
+from studies.errors import Refused
+
+__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "Extraction", "Source", "extract_all", "policy_text"]
+
+SUFFIXES = {
+    ".pdf": "pdf",
+    ".docx": "docx",
+    ".html": "html",
+    ".htm": "html",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".txt": "text",
+}
+# Named rather than imported: they load only in the worker.
+PARSERS = {
+    "pdf": "documents.formats.pdf:extract",
+    "docx": "documents.formats.docx.body:extract",
+    "html": "documents.formats.html:extract",
+    "markdown": "documents.formats.markdown:extract",
+}
+SECONDS_PER_FILE = 120
+# How a PDF, a DOCX and an old Word file begin.
+BINARY_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to read. The name's suffix gives its kind, and a refusal calls it by the name."""
+
+    name: str
+    data: bytes
+
+    @property
+    def kind(self) -> str | None:
+        return SUFFIXES.get(PurePath(self.name.strip()).suffix.lower())
+
+
+def extract_all(sources: Sequence[Source], progress: Callable[[int, int], None] | None = None) -> list[Extraction]:
+    """One extraction for each source, in order, or one refusal that names every bad file."""
+    extractions, problems = [], []
+    with Worker() as worker:
+        for done, source in enumerate(sources, start=1):
+            try:
+                extractions.append(_extract(source, worker))
+            except Unreadable as fault:
+                problems.append(f"{source.name} {fault}")
+            except Refused as refusal:
+                problems.extend(refusal.problems)
+            if progress:
+                progress(done, len(sources))
+    if problems:
+        raise Refused(*problems)
+    return extractions
+
+
+def policy_text(source: Source) -> str:
+    """A policy's Markdown: the file itself if it is Markdown or text, and otherwise its extracted text."""
+    [extraction] = extract_all([source])
+    if not extraction.text.strip():
+        raise Refused(f"{source.name} holds only pictures. Give the policy as text.")
+    return _decoded(source) if source.kind == "markdown" else extraction.text
+
+
+def _extract(source: Source, worker: Worker) -> Extraction:
+    if source.kind is None:
+        raise Unreadable(f"is of an unknown type. Save it as one of: {', '.join(SUFFIXES)}.")
+    if len(source.data) > MAX_FILE_BYTES:
+        raise Unreadable(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. Save a smaller copy.")
+    if not source.data:
+        raise Unreadable("is empty. Replace it with the whole document.")
+
+    if source.kind == "text":
+        text = _decoded(source)
+        extraction = Extraction("text", text, outline=find_outline(text))
+    else:
+        content = source.data if source.kind in ("pdf", "docx") else _decoded(source)
+        extraction = _parse(worker, source.kind, content)
+
+    _check_length(extraction.text)
+    if not (extraction.text.strip() or extraction.pages or "<img" in extraction.markup):
+        raise Unreadable("has nothing to read. Replace it with the whole document.")
+    return extraction
+
+
+def _parse(worker: Worker, kind: str, content: bytes | str) -> Extraction:
+    try:
+        return worker.call(PARSERS[kind], content, seconds=SECONDS_PER_FILE)
+    except Stopped as error:
+        raise Unreadable("is damaged, or too complex to read. Open it and save a new copy.") from error
+
+
+def _decoded(source: Source) -> str:
+    if source.data.startswith(BINARY_SIGNATURES):
+        raise Unreadable("is not the kind of file that its name says. Give it the right suffix, such as .pdf or .docx.")
+    text = storable(decode(source.data, name=source.name))
+    if source.kind != "html":  # Tags do not count towards the limit.
+        _check_length(text)
+    return text
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise Unreadable(f"is longer than the limit of {MAX_CHARACTERS:,} characters. Save a shorter copy.")

@@ -1,0 +1,69 @@
+"""The characters that a run of Word text stands for, and the fields that hide or supply some of them."""
+
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from documents.formats.docx.package import is_on, value
+
+CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "\u2011"}
+# Tick boxes and bullets, which Word takes from the Wingdings and Symbol fonts.
+SYMBOLS = {0xFE: "☒", 0xFD: "☒", 0x78: "☒", 0xA8: "☐", 0x6F: "☐", 0x71: "☐", 0xFC: "✓", 0xFB: "✗", 0xB7: "•"}
+# These print the file's name and properties, which may carry an earlier verdict.
+PRIVATE_FIELDS = {"FILENAME", "COMMENTS", "KEYWORDS", "SUBJECT", "AUTHOR", "LASTSAVEDBY"}
+# Word works these out on screen and stores no result.
+UNSTORED_NUMBERS = {"LISTNUM", "AUTONUM", "AUTONUMLGL", "AUTONUMOUT"}
+
+
+def characters(element: Element) -> str:
+    if element.tag == "t":
+        return element.text or ""
+    if element.tag == "sym":
+        code = int(element.get("char", "0"), 16)
+        return SYMBOLS.get(code & 0xFF, "\ufffd") if code >= 0xF000 or code < 0x100 else chr(code)
+    return CHARACTERS.get(element.tag, "")
+
+
+def field_name(instruction: str) -> str:
+    return next(iter(instruction.upper().split()), "")
+
+
+@dataclass
+class _Field:
+    instruction: str = ""
+    in_result: bool = False
+
+
+class Fields:
+    """The fields that are open. A field's instruction is never shown, and its result usually is."""
+
+    def __init__(self) -> None:
+        self._open: list[_Field] = []
+        self.has_unstored_numbers = False
+
+    @property
+    def hide_text(self) -> bool:
+        return any(not field.in_result or field_name(field.instruction) in PRIVATE_FIELDS for field in self._open)
+
+    def follow(self, element: Element) -> str:
+        """Take in a `fldChar` or `instrText`, and return the value of a form field that has no result text."""
+        step = element.get("fldCharType")
+        if step == "begin":
+            self._open.append(_Field())
+            return _form_value(element)
+        if self._open and step == "separate":
+            self._open[-1].in_result = True
+        elif self._open and step == "end":
+            self.has_unstored_numbers |= field_name(self._open.pop().instruction) in UNSTORED_NUMBERS
+        elif self._open:
+            self._open[-1].instruction += element.text or ""
+        return ""
+
+
+def _form_value(start: Element) -> str:
+    if (box := start.find("ffData/checkBox")) is not None:
+        state = box.find("checked" if box.find("checked") is not None else "default")
+        return "☒" if is_on(state) else "☐"
+    if (menu := start.find("ffData/ddList")) is not None:
+        chosen = int(value(menu, "result") or value(menu, "default", "0"))
+        return "".join(entry.get("val", "") for entry in menu.findall("listEntry")[chosen : chosen + 1])
+    return ""

@@ -1,0 +1,63 @@
+from django.db import models
+
+
+class Document(models.Model):
+    """A study's copy of one file, with the one extraction that search, quotes and arms all use.
+
+    The file's name is not kept, since it can give a verdict away.
+    """
+
+    study = models.ForeignKey("studies.Study", on_delete=models.CASCADE, related_name="documents")
+    sha256 = models.CharField(max_length=64)
+    kind = models.CharField(max_length=16)
+    file = models.FileField(max_length=200)
+    size = models.PositiveIntegerField()
+    text = models.TextField(blank=True)
+    text_sha256 = models.CharField(max_length=64)
+    length = models.PositiveIntegerField()
+    markup = models.TextField(blank=True, default="")
+    outline = models.JSONField(default=list)
+    notices = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "sha256"], name="one_document_per_file")]
+
+    def __str__(self) -> str:
+        return self.sha256[:12]
+
+
+class Page(models.Model):
+    """A page of a PDF: its size in points, its stretch of the document's text and where each word stands."""
+
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="pages")
+    number = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    width = models.FloatField()
+    height = models.FloatField()
+    scanned = models.BooleanField()
+    words = models.JSONField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["document", "number"], name="one_page_per_number")]
+
+    def __str__(self) -> str:
+        return f"Page {self.number}"
+
+
+class Policy(models.Model):
+    """What documents are judged against. `text` is Markdown, and `html` is its safe rendering."""
+
+    study = models.ForeignKey("studies.Study", on_delete=models.CASCADE, related_name="policies")
+    name = models.TextField()
+    text = models.TextField()
+    html = models.TextField()
+    sha256 = models.CharField(max_length=64)
+    replaced_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "policies"
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,82 @@
+"""What the reader's template is given. There is nowhere in it to put a file's name or properties."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.utils.safestring import SafeString, mark_safe
+
+from documents.models import Document
+from documents.parts import plain_markup
+from documents.values import PAGE_WIDTHS, Heading
+
+
+@dataclass(frozen=True)
+class Highlight:
+    """A quoted passage. `group` is the index of the answer that quoted it."""
+
+    start: int
+    end: int
+    group: int
+
+
+@dataclass(frozen=True)
+class ShownPage:
+    number: int
+    start: int
+    end: int
+    width: int
+    height: int
+    scanned: bool
+
+
+@dataclass(frozen=True)
+class Reader:
+    base_url: str
+    kind: str
+    markup: SafeString
+    pages: tuple[ShownPage, ...]
+    outline: tuple[Heading, ...]
+    notices: tuple[str, ...]
+    highlights: tuple[Highlight, ...]
+    page_widths: tuple[int, ...] = PAGE_WIDTHS
+
+    @property
+    def attachments(self) -> int:
+        return sum(heading.attachment for heading in self.outline)
+
+
+def reader_for(document: Document, *, base_url: str, highlights: Sequence[Highlight] = ()) -> Reader:
+    """`base_url` is where `reader_routes` is mounted for this document, and ends in a slash."""
+    pages = _pages(document) if document.kind == "pdf" else ()
+    return Reader(
+        base_url=base_url,
+        kind=document.kind,
+        markup=mark_safe("" if pages else document.markup or plain_markup(document.text)),
+        pages=pages,
+        outline=tuple(Heading(*heading) for heading in document.outline),
+        notices=(*_scan_notice(pages), *document.notices),
+        highlights=tuple(highlights),
+    )
+
+
+def _pages(document: Document) -> tuple[ShownPage, ...]:
+    rows = document.pages.values_list("number", "start", "end", "width", "height", "scanned")
+    return tuple(
+        ShownPage(number, start, end, max(round(width), 1), max(round(height), 1), scanned)
+        for number, start, end, width, height, scanned in rows
+    )
+
+
+def _scan_notice(pages: Sequence[ShownPage]) -> list[str]:
+    scans = [page.number for page in pages if page.scanned]
+    if not scans:
+        return []
+    if len(scans) == len(pages):
+        return ["This whole document is a scan. Search cannot see it, and it cannot be quoted."]
+    if len(scans) == 1:
+        return [f"Page {scans[0]} is a scan, which search cannot see. Read it yourself."]
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(scans), lambda pair: pair[1] - pair[0])]
+    *others, last = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return [f"Pages {listed} are scans, which search cannot see. Read them yourself."]

@@ -1,0 +1,71 @@
+"""Finding a phrase as a reader would: whatever its case, accents, ligatures, quotation marks and line breaks."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import islice, pairwise
+
+MAX_QUERY = 300
+MAX_MATCHES = 5_000
+LOOKALIKES = dict.fromkeys("‘’‚‛′`´", "'") | dict.fromkeys("“”„‟″", '"') | dict.fromkeys("‐‑‒–—―−", "-")
+SPECIAL = re.compile(r"[^\t\n -_a-~]")
+BROKEN_WORD = r"(?:- ?\n\s*)?"
+
+
+def find(text: str, query: str) -> list[tuple[int, int]]:
+    """The start and end of the first MAX_MATCHES matches."""
+    wanted = " ".join(_Folded(query[:MAX_QUERY]).text.split())
+    if not wanted:
+        return []
+    folded = _folded(text)
+    matches = islice(re.finditer(_pattern(wanted), folded.text), MAX_MATCHES)
+    return [(folded.origin(match.start()), folded.origin(match.end() - 1) + 1) for match in matches]
+
+
+def _pattern(wanted: str) -> str:
+    pieces = []
+    for character, following in pairwise(wanted + " "):
+        pieces.append(r"\s++" if character == " " else re.escape(character))
+        if " " in (character, following):
+            continue
+        # Without a hyphen, a line can end inside a word only after punctuation or in a script that has no spaces.
+        in_a_word = character.isalnum() and unicodedata.east_asian_width(character) != "W"
+        pieces.append(BROKEN_WORD if in_a_word else r"(?: ?\n\s*)?")
+    return "".join(pieces)
+
+
+class _Folded:
+    """A text in the form that is compared, and the way back to the original's offsets."""
+
+    def __init__(self, original: str) -> None:
+        # From each of these positions in the folded text onwards, the original is that far ahead.
+        self._positions, self._shifts = [0], [0]
+        self.text = SPECIAL.sub(self._fold, original).lower()
+
+    def origin(self, position: int) -> int:
+        return position + self._shifts[bisect_right(self._positions, position) - 1]
+
+    def _fold(self, match: re.Match[str]) -> str:
+        folded, shift = _fold_character(match[0]), self._shifts[-1]
+        position = match.start() - shift
+        if not folded:
+            self._positions.append(position)
+            self._shifts.append(shift + 1)
+        for extra in range(1, len(folded)):
+            self._positions.append(position + extra)
+            self._shifts.append(shift - extra)
+        return folded
+
+
+_folded = lru_cache(maxsize=8)(_Folded)
+
+
+@lru_cache(maxsize=4096)
+def _fold_character(character: str) -> str:
+    if character in LOOKALIKES:
+        return LOOKALIKES[character]
+    if character.isspace():
+        return " "
+    plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    return "".join(each for each in plain if unicodedata.category(each) not in ("Mn", "Cf", "Cc"))
