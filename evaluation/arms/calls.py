@@ -1,0 +1,93 @@
+"""One call: what came back, and whether to try again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from time import monotonic
+from typing import Any, NamedTuple, Protocol
+
+from evaluation.arms.ask import Answer, Question, Turn
+from evaluation.arms.prompting import Prompt, added_fields, build_prompt
+from evaluation.arms.recipe import Recipe
+from evaluation.arms.replies import InvalidReply, read_answer, storable
+
+MAX_REPLY = 200_000  # characters
+MAX_PAUSE = 60  # seconds
+
+
+class Cause(NamedTuple):
+    words: str
+    tries: int
+    pause: float = 0
+
+
+CAUSES = {
+    "rate_limit": Cause("rate limit", tries=6, pause=0.5),
+    "server_error": Cause("server error", tries=3, pause=0.5),
+    "timeout": Cause("time-out", tries=2),
+    "invalid": Cause("invalid reply", tries=3),
+    "cut_off": Cause("reply cut off", tries=2),
+    "command_failed": Cause("command failed", tries=2, pause=0.5),
+    "refusal": Cause("the model refused", tries=1),
+    "too_long": Cause("document too long for the model", tries=1),
+    "rejected": Cause("request rejected", tries=1),
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What an adapter brings back. A count or a cost of None is unknown, which is not zero."""
+
+    text: str = ""
+    cause: str = ""
+    detail: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    retry_after: float | None = None
+    latency_ms: float = 0
+    answer: Answer | None = None
+
+
+class Connection(Protocol):
+    def send(self, prompt: Prompt) -> Reply:
+        """Raises `Refused` for a fault that is no case's own, such as a wrong key. That stops the run."""
+
+    def close(self) -> None: ...
+
+
+def token_count(value: Any) -> int | None:
+    return value if type(value) is int and 0 <= value < 2**31 else None
+
+
+def make_call(connection: Connection, arm: Recipe, question: Question, turn: Turn) -> Reply:
+    """Ask once. The reply has either an answer or a cause, and keeps its usage in both events."""
+    prompt = build_prompt(arm, question, turn)
+    started = monotonic()
+    reply = connection.send(prompt)
+    cost = turn.speaker.adapter.cost(reply.input_tokens, reply.output_tokens) if reply.cost is None else reply.cost
+    reply = replace(
+        reply,
+        text=storable(reply.text[:MAX_REPLY]),
+        detail=storable(reply.detail[:2000]),
+        cost=cost,
+        latency_ms=(monotonic() - started) * 1000,
+    )
+    if reply.cause:
+        return reply
+    try:
+        return replace(reply, answer=read_answer(reply.text, question, turn, added_fields(arm, turn)))
+    except InvalidReply as error:
+        return replace(reply, cause="invalid", detail=str(error))
+
+
+def pause_before_retry(tries: Sequence[Reply]) -> float | None:
+    """Seconds to wait before a turn's next try, or None when it has its answer or has run out of tries."""
+    if not tries:
+        return 0
+    last = tries[-1]
+    if last.answer:
+        return None
+    cause, failures = CAUSES[last.cause], sum(reply.cause == last.cause for reply in tries)
+    if failures >= cause.tries:
+        return None
+    return min(cause.pause * 2 ** (failures - 1) if last.retry_after is None else last.retry_after, MAX_PAUSE)

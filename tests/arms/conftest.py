@@ -1,0 +1,54 @@
+import pytest
+import tomli_w
+
+from evaluation.arms.adapters import connect
+from evaluation.arms.ask import Question
+from evaluation.arms.calls import make_call
+from evaluation.arms.config import read_arm
+from evaluation.arms.hearing import Hearing, Outcome, slot
+from tests.arms.server import ScriptedServer
+
+LABELS = ("compliant", "non_compliant")
+DOCUMENT = "The Supplier shall keep\n  conﬁdential all data.\nLiability is capped at 5 m²."
+
+
+@pytest.fixture
+def server():
+    with ScriptedServer() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def arms_file(tmp_path, server):
+    """Writes a file with the arm `trial`. Adapters a and b are of one family, and c of another."""
+
+    def write(protocol="single", *, adapter=None, **settings):
+        common = {"base_url": server.url, "price_per_million": {"input": 1, "output": 5}}
+        adapters = {name: common | {"family": family, "model": name} for name, family in zip("abc", "xxy", strict=True)}
+        adapter = adapter or {}
+        adapters["a"] = {"family": "x", **adapter} if "command" in adapter else adapters["a"] | adapter
+        arms = {"trial": {"protocol": protocol, "adapters": ["a"], **settings}}
+        path = tmp_path / "arms.toml"
+        path.write_text(tomli_w.dumps({"adapters": adapters, "arms": arms}))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def hear(arms_file):
+    """Puts one case through an arm, a call at a time, and returns its outcome."""
+
+    def hear(*arguments, document=DOCUMENT, labels=LABELS, key="key", **settings):
+        arm, _ = read_arm(arms_file(*arguments, **settings), "trial")
+        hearing = Hearing(1, arm, Question(key, "Data must stay confidential.", document, labels))
+        connections = {name: connect(adapter, arm) for name, adapter in arm.adapters.items()}
+        while not isinstance(step := hearing.advance(), Outcome):
+            for turn in step:
+                reply = make_call(connections[turn.speaker.adapter.name], arm, hearing.question, turn)
+                hearing.tries[slot(turn)].append(reply)
+        for connection in connections.values():
+            connection.close()
+        return step
+
+    return hear
