@@ -234,6 +234,13 @@ def opened(source: Path | IO[bytes]) -> Iterator[IO[bytes]]:
                 yield copy
 
 
+def check_bytes(file: IO[bytes], *, name: str) -> None:
+    file.seek(0, io.SEEK_END)
+    if file.tell() > MAX_BYTES:
+        raise Refused(f"{name} is larger than {MAX_BYTES // 10**9} GB, the limit. Keep the documents in files.")
+    file.seek(0)
+
+
 def read_grid(
     file: IO[bytes],
     required: Sequence[str],
@@ -244,10 +251,7 @@ def read_grid(
     problems: list[str],
 ) -> Grid | None:
     """The content decides the format, since names such as `export.txt` and `data.xls` often mislead."""
-    file.seek(0, io.SEEK_END)
-    if file.tell() > MAX_BYTES:
-        raise Refused(f"{name} is larger than {MAX_BYTES // 10**9} GB, the limit. Keep the documents in files.")
-    file.seek(0)
+    check_bytes(file, name=name)
     signature = file.read(4)
     if signature == OLD_OFFICE_SIGNATURE:
         raise Refused(f"{name} has a password or is in the old XLS format. Save it as XLSX or CSV, with no password.")

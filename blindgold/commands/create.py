@@ -1,0 +1,15 @@
+import argparse
+from pathlib import Path
+
+from blindgold.creation.console import add_json_option, show_created, show_progress
+from blindgold.creation.services import create_study
+from blindgold.creation.study_file import read_study_file
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="STUDY.toml", help="the study's settings")
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    show_created(create_study(spec=read_study_file(args.file), by=None, progress=show_progress), as_json=args.json)

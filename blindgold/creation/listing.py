@@ -1,0 +1,27 @@
+"""The archive of a study that has only documents."""
+
+import posixpath
+from collections.abc import Collection
+
+from blindgold.creation.sources import Documents
+from sampling.spelling import match_name
+from sampling.writing import write_table
+from studies.errors import Refused
+
+
+def listing(documents: Documents, policies: Collection[str]) -> bytes:
+    """A CSV row for each document under each policy, or under one policy if its folder is named after that."""
+    names = documents.names()
+    if not names:
+        raise Refused("There is no archive and there are no documents. Add one or the other.")
+    # Zipping a folder puts its name before every path, which must not change the ids.
+    common = posixpath.commonpath([posixpath.dirname(name) for name in names])
+    rows = []
+    for name in names:
+        path = name.removeprefix(f"{common}/")
+        folder = posixpath.dirname(path)
+        own = match_name(folder.split("/")[0], policies)
+        for policy in [own] if own else policies:
+            id = path if own or len(policies) == 1 else f"{path} ({policy})"
+            rows.append({"id": id, "document": name, "policy": policy, "folder": folder})
+    return write_table(["id", "document", "policy", "folder"], rows)

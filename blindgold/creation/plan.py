@@ -1,0 +1,67 @@
+"""The plan: what was drawn, from what and how, kept so that anyone can repeat it."""
+
+import platform
+from typing import Any
+
+from blindgold.creation.files import stored_files
+from blindgold.creation.preparation import Prepared, archive_of, second_arm_of
+from blindgold.creation.spec import StudySpec, settings_of
+from blindgold.creation.storage import ARCHIVE, SECOND_ARM
+from blindgold.creation.study_file import spec_from_settings
+from sampling.draw import Sample, draw_sample
+from sampling.models import Plan
+from studies.audit import record
+from studies.hashing import digest
+from studies.models import Study, User
+
+
+def store_plan(*, study: Study, spec: StudySpec, ready: Prepared, by: User | None) -> Plan:
+    body: dict[str, Any] = {
+        "format": 1,
+        "python": platform.python_version(),
+        "settings": settings_of(spec),
+        "archive": {"name": ready.archive.name, "sha256": ready.archive.sha256},
+        "second_arm": ready.arm and {"name": ready.arm.name, "sha256": ready.arm.sha256},
+        "policies": dict(study.policies.values_list("name", "sha256")),
+        "excluded": ready.sample.excluded,
+        "cells": cells_of(ready.sample),
+    }
+    plan = Plan.objects.create(
+        study=study,
+        archive=f"{study.folder}/{ARCHIVE}",
+        archive_sha256=ready.archive.sha256,
+        body=body,
+        sha256=digest(body),
+    )
+    record(study, "sample drawn", by=by, plan=plan.sha256, cases=len(ready.sample.drawn))
+    return plan
+
+
+def cells_of(sample: Sample) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": drawn.cell.name,
+            "size": drawn.cell.size,
+            "arms_agree": drawn.cell.arms_agree,
+            "ids": [decision.id for decision in drawn.drawn],
+        }
+        for drawn in sample.cells
+    ]
+
+
+def spec_of(plan: Plan) -> StudySpec:
+    """The settings that the study was created with. Its files are the stored archive and second arm."""
+    paths = {plan.body["archive"]["name"]: f"{plan.study.folder}/{ARCHIVE}"}
+    if arm := plan.body["second_arm"]:
+        paths[arm["name"]] = f"{plan.study.folder}/{SECOND_ARM}"
+    return spec_from_settings(plan.body["settings"], files=stored_files(paths))
+
+
+def repeat_draw(plan: Plan) -> list[dict[str, Any]]:
+    """Draw again from the stored files. If nothing has changed, the result equals `plan.body["cells"]`."""
+    spec, arm = spec_of(plan), None
+    if spec.arm:
+        with spec.files.open(spec.arm) as file:
+            arm = second_arm_of(spec, file)
+    with spec.files.open(plan.body["archive"]["name"]) as file:
+        return cells_of(draw_sample(archive_of(spec, file), spec.design, arm=arm))

@@ -1,0 +1,140 @@
+"""The slow half of creating a study: reading, drawing and extracting. It checks everything and stores nothing."""
+
+import hashlib
+import io
+import posixpath
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from typing import IO
+
+from blindgold.creation.contents import inline_documents, read_documents, read_policies, row_problems, size_notices
+from blindgold.creation.listing import listing
+from blindgold.creation.problems import gathered
+from blindgold.creation.sources import Documents, tidy
+from blindgold.creation.spec import LISTING_NAME, StudySpec
+from documents.extraction import Source, extract_all
+from documents.values import Extraction
+from labelling.sharing import check_overlap
+from sampling.archive import Archive, Details, read_archive, read_details, read_second_arm
+from sampling.draw import Sample, Verdicts, draw_sample, eligible
+from sampling.tables import check_bytes
+from studies.errors import Refused
+from studies.services import check_name
+
+MAX_CASES = 20_000
+
+Progress = Callable[[str, int, int], None]
+"""Called with a step's name, how much of it is done, and its total."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A private copy of a file, so that what is drawn from, hashed and stored are the same bytes."""
+
+    name: str
+    file: IO[bytes]
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Prepared:
+    archive: Snapshot
+    arm: Snapshot | None
+    arm_verdicts: Verdicts | None
+    documents: Documents | None
+    sample: Sample
+    details: dict[str, Details]
+    sources: dict[str, Source]
+    extractions: dict[Source, Extraction]
+    policies: dict[str, str]
+    notices: list[str]
+
+
+@contextmanager
+def prepared(spec: StudySpec, *, progress: Progress) -> Iterator[Prepared]:
+    """The files stay open inside the block."""
+    problems: list[str] = []
+    with gathered(problems):
+        check_name(spec.name)
+    policies = read_policies(spec, problems)
+    with ExitStack() as stack:
+        with gathered(problems):
+            progress("Reading the archive", 0, 1)
+            documents = stack.enter_context(open_documents(spec))
+            table = stack.enter_context(snapshot(spec.archive.file or LISTING_NAME, open_archive(spec, documents)))
+            arm = stack.enter_context(snapshot(spec.arm, spec.files.open(spec.arm))) if spec.arm else None
+            archive = archive_of(spec, table.file, problems=problems)
+            problems += row_problems(spec, archive, eligible(archive, spec.design.exclude_first_days), documents)
+            verdicts = second_arm_of(spec, arm.file) if arm else None
+            sample = draw_sample(archive, spec.design, arm=verdicts)
+            check_size(spec, sample, problems)
+            details = details_of(spec, table, sample, problems)
+            progress("Reading the archive", 1, 1)
+            if documents:
+                sources = read_documents(archive, sample.drawn, documents, problems)
+            else:
+                sources = inline_documents(archive, sample.drawn, details, problems) if details else {}
+            files = list(dict.fromkeys(sources.values()))
+            extractions = dict(zip(files, extract_all(files, partial(progress, "Reading documents")), strict=True))
+        if problems:
+            raise Refused(*dict.fromkeys(problems))
+        notices = [*sample.notices, *size_notices(sample, documents)]
+        yield Prepared(table, arm, verdicts, documents, sample, details, sources, extractions, policies, notices)
+
+
+def open_documents(spec: StudySpec) -> AbstractContextManager[Documents | None]:
+    """None when the archive holds the text itself."""
+    if spec.archive.columns.text:
+        return nullcontext()
+    return spec.files.documents(spec.archive.documents or posixpath.dirname(tidy(spec.archive.file or "")))
+
+
+def open_archive(spec: StudySpec, documents: Documents | None) -> AbstractContextManager[IO[bytes]]:
+    if documents and not spec.archive.file:
+        return io.BytesIO(listing(documents, spec.policies))
+    return spec.files.open(spec.archive.file or "")
+
+
+@contextmanager
+def snapshot(name: str, original: AbstractContextManager[IO[bytes]]) -> Iterator[Snapshot]:
+    with tempfile.TemporaryFile() as copy:
+        with original as file:
+            check_bytes(file, name=name)
+            shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        yield Snapshot(name, copy, hashlib.file_digest(copy, "sha256").hexdigest())
+
+
+def archive_of(spec: StudySpec, file: IO[bytes], *, problems: list[str] | None = None) -> Archive:
+    return read_archive(
+        file,
+        name=spec.archive.file or LISTING_NAME,
+        columns=spec.archive.columns,
+        strata=spec.design.strata,
+        spellings=[*spec.labels, *spec.policies],
+        options=spec.archive.options,
+        problems=problems,
+    )
+
+
+def second_arm_of(spec: StudySpec, file: IO[bytes]) -> Verdicts:
+    return read_second_arm(file, name=spec.arm, labels=spec.labels)
+
+
+def check_size(spec: StudySpec, sample: Sample, problems: list[str]) -> None:
+    cases = len(sample.drawn)
+    if cases > MAX_CASES:
+        raise Refused(f"The sample has {cases:,} cases, and the limit is {MAX_CASES:,}. Use fewer strata or cases.")
+    with gathered(problems):
+        check_overlap(overlap=spec.overlap, cases=cases, experts=len(spec.people.experts))
+
+
+def details_of(spec: StudySpec, table: Snapshot, sample: Sample, problems: list[str]) -> dict[str, Details]:
+    with gathered(problems):
+        archive = spec.archive
+        return read_details(table.file, sample.drawn, name=table.name, columns=archive.columns, options=archive.options)
+    return {}
