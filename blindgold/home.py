@@ -8,20 +8,34 @@ from pathlib import Path
 
 import platformdirs
 
+from studies.errors import Refused
+
+OUR_NAMES = ("secret_key", "blindgold.", "files", "backups", "demo", "lost+found")
+
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("BLINDGOLD_HOME") or platformdirs.user_data_dir("blindgold")).expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A folder with other uses, such as a home directory, keeps its mode. What we put in it is private anyway.
+        if folder.stat().st_mode & 0o077 and all(entry.name.startswith(OUR_NAMES) for entry in folder.iterdir()):
+            with contextlib.suppress(PermissionError):
+                folder.chmod(0o700)
+    except OSError as error:
+        raise Refused(f"Cannot keep data in {folder}: {error.strerror}. Set BLINDGOLD_HOME to a folder.") from None
     return folder
 
 
 def secret_key(folder: Path) -> str:
     path = folder / "secret_key"
     if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+        with tempfile.NamedTemporaryFile("w", dir=folder, prefix="secret_key.") as draft:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
+            os.fsync(draft.fileno())
             # A link is atomic and never overwrites, so processes that start together agree on one key.
             with contextlib.suppress(FileExistsError):
                 os.link(draft.name, path)
-    return path.read_text().strip()
+    if key := path.read_text().strip():
+        return key
+    raise Refused(f"{path} is empty. Delete it to get a new key, which signs everybody out.")

@@ -6,21 +6,33 @@ from collections.abc import Iterator
 
 import django
 from django.apps import apps
-from django.core.management import call_command
-from django.db import connection
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
+
+from studies.errors import Refused
 
 
-def load_django() -> None:
+def load_django(settings_module: str = "blindgold.settings") -> None:
     if not apps.ready:
-        os.environ["DJANGO_SETTINGS_MODULE"] = "blindgold.settings"
+        os.environ["DJANGO_SETTINGS_MODULE"] = settings_module
         django.setup()
 
 
 @contextlib.contextmanager
 def opened() -> Iterator[None]:
-    from django.db.migrations.executor import MigrationExecutor
+    """Bring the database up to date, and turn its failures into a sentence."""
+    from blindgold.operations.upgrade import upgrade
 
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0)
-    yield
+    try:
+        upgrade()
+        yield
+    except (DatabaseError, InterfaceError) as error:
+        # The subclasses left out, such as a broken constraint, are faults of ours and keep their traceback.
+        if type(error) not in (DatabaseError, InterfaceError, OperationalError):
+            raise
+        cause = str(error).partition("\n")[0].rstrip(".")
+        if connection.vendor == "sqlite":
+            way_out = f"Check the free space in {settings.HOME} and its permissions, or restore a backup"
+        else:
+            way_out = "Check that PostgreSQL is running and that DATABASE_URL is right"
+        raise Refused(f"Cannot use the database: {cause}. {way_out}.") from None

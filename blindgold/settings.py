@@ -1,21 +1,30 @@
 """One settings file for every installation. What differs between them comes from the environment."""
 
-import os
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import dj_database_url
 from csp.constants import NONE, SELF
 
+from blindgold import environment
 from blindgold.home import data_folder, secret_key
 
 HOME = data_folder()
 SECRET_KEY = secret_key(HOME)
 DEBUG = False
+DEMO = False
 
-PUBLIC_URL = os.environ.get("BLINDGOLD_URL", "http://127.0.0.1:8000").rstrip("/")
-_address = urlsplit(PUBLIC_URL)
-ALLOWED_HOSTS = [_address.hostname or "", "127.0.0.1", "localhost", "[::1]"]
+ADDRESS = environment.public_address()
+PUBLIC_URL = ADDRESS.origin + ADDRESS.prefix
+TRUSTED_PROXIES = environment.trusted_proxies(ADDRESS)
+ALLOWED_HOSTS = [ADDRESS.host, *environment.LOOPBACK_HOSTS]
+CSRF_TRUSTED_ORIGINS = [ADDRESS.origin]
+CSRF_FAILURE_VIEW = "blindgold.operations.errors.expired_form"
+FORCE_SCRIPT_NAME = ADDRESS.prefix or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = ADDRESS.prefix or "/"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = ADDRESS.scheme == "https"
+SECURE_SSL_HOST = ADDRESS.netloc
+SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# These two ask for HSTS on every subdomain and in browsers' preload lists: the domain's owner decides that.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent
@@ -45,7 +54,9 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "blindgold.operations.middleware.RequestLogMiddleware",
     "csp.middleware.CSPMiddleware",
+    "blindgold.operations.middleware.FormLimitMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -72,32 +83,23 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "builtins": ["studies.formatting"],
+            "libraries": {"tabs": "blindgold.overview.tabs"},
         },
     }
 ]
 
-if os.environ.get("DATABASE_URL"):
-    _database = dict(dj_database_url.config(conn_max_age=600, conn_health_checks=True))
-else:
-    _database = {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / "blindgold.sqlite3",
-        "CONN_MAX_AGE": None,
-        # WAL lets people read during a save, FULL makes each commit durable, and an immediate
-        # transaction waits for its turn instead of failing when it first writes.
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-        },
-    }
-DATABASES = {"default": _database}
+DATABASES = {"default": environment.database(HOME / "blindgold.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
-STATIC_URL = "static/"
+MAX_UPLOAD_BYTES = environment.whole_number("BLINDGOLD_MAX_UPLOAD_MB", 2048) * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
+
+STATIC_URL = f"{ADDRESS.prefix}/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
@@ -115,6 +117,9 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+# A failed attempt is stored with its form, where `next` may hold an invitation's token.
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "next"]
 AXES_USERNAME_FORM_FIELD = "username"
 AXES_LOCKOUT_TEMPLATE = "studies/locked_out.html"
 AXES_DISABLE_ACCESS_LOG = True
@@ -129,14 +134,32 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-EMAIL_HOST = os.environ.get("BLINDGOLD_SMTP_HOST", "")
-EMAIL_PORT = int(os.environ.get("BLINDGOLD_SMTP_PORT", "587"))
-EMAIL_HOST_USER = os.environ.get("BLINDGOLD_SMTP_USER", "")
-EMAIL_HOST_PASSWORD = os.environ.get("BLINDGOLD_SMTP_PASSWORD", "")
-EMAIL_USE_TLS = os.environ.get("BLINDGOLD_SMTP_SECURITY", "starttls") == "starttls"
-EMAIL_USE_SSL = os.environ.get("BLINDGOLD_SMTP_SECURITY") == "tls"
+_smtp_security = environment.choice("BLINDGOLD_SMTP_SECURITY", ["starttls", "tls", "none"])
+EMAIL_HOST = environment.variable("BLINDGOLD_SMTP_HOST")
+EMAIL_PORT = environment.whole_number("BLINDGOLD_SMTP_PORT", 465 if _smtp_security == "tls" else 587)
+EMAIL_HOST_USER = environment.variable("BLINDGOLD_SMTP_USER")
+EMAIL_HOST_PASSWORD = environment.variable("BLINDGOLD_SMTP_PASSWORD")
+EMAIL_USE_TLS = _smtp_security == "starttls"
+EMAIL_USE_SSL = _smtp_security == "tls"
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = os.environ.get("BLINDGOLD_SMTP_FROM", f"blindgold@{_address.hostname}")
+DEFAULT_FROM_EMAIL = environment.variable("BLINDGOLD_SMTP_FROM", f"blindgold@{ADDRESS.host}")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "blindgold.operations.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "blindgold": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        # Our own line for the request says all that these warnings would.
+        "django.request": {"level": "ERROR"},
+        # It would quote the sign-in form, where people sometimes type a password for their address.
+        "axes": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"

@@ -1,0 +1,117 @@
+"""Reading the environment variables. A wrong value is refused at once, by name."""
+
+import ipaddress
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+
+from studies.errors import Refused
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+
+@dataclass(frozen=True)
+class Address:
+    """The public address, spelt as a browser spells it."""
+
+    scheme: str
+    host: str
+    port: int | None
+    prefix: str
+
+    @property
+    def netloc(self) -> str:
+        return f"{self.host}:{self.port}" if self.port else self.host
+
+    @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.netloc}"
+
+    @property
+    def is_local(self) -> bool:
+        """Whether browsers come straight to the server, from its own machine."""
+        return self.scheme == "http" and self.host in LOOPBACK_HOSTS
+
+
+def variable(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def public_address() -> Address:
+    try:
+        url = urlsplit(variable("BLINDGOLD_URL", DEFAULT_URL))
+        host, port, prefix = (url.hostname or "").encode("idna").decode(), url.port, url.path.rstrip("/")
+        plain = not (url.query or url.fragment or url.username) and re.fullmatch(r"(/[\w.~-]+)*", prefix, re.ASCII)
+        if url.scheme in ("http", "https") and re.fullmatch(r"[a-z0-9.:-]+", host) and plain:
+            usual_port = 443 if url.scheme == "https" else 80
+            return Address(url.scheme, bracketed(host), None if port == usual_port else port, prefix)
+    except ValueError:
+        pass
+    raise Refused("BLINDGOLD_URL must be the whole address that people open, such as https://example.com/gold.")
+
+
+def bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def trusted_proxies(address: Address) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    listed = variable("BLINDGOLD_PROXIES", "" if address.is_local else "127.0.0.1, ::1")
+    try:
+        return [ipaddress.ip_network(proxy, strict=False) for proxy in listed.replace(",", " ").split()]
+    except ValueError as error:
+        raise Refused(f"BLINDGOLD_PROXIES must list IP addresses or networks: {error}.") from None
+
+
+def database(sqlite_file: Path) -> dict[str, Any]:
+    url = variable("DATABASE_URL")
+    if not url:
+        # SQLite gives its side files the mode of this one.
+        if not sqlite_file.exists():
+            sqlite_file.touch(mode=0o600)
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": sqlite_file,
+            "CONN_MAX_AGE": None,
+            # WAL lets people read during a save, FULL makes each commit durable, and an immediate
+            # transaction waits for its turn instead of failing when it first writes.
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+            },
+        }
+    try:
+        config: dict[str, Any] = dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+    except ValueError:
+        config = {}
+    if config.get("ENGINE") != "django.db.backends.postgresql" or not config["NAME"]:
+        # The value is not repeated, since it may hold a password.
+        raise Refused(
+            "DATABASE_URL must look like postgresql://user:password@host:5432/name, with any special character "
+            "percent-encoded. To use SQLite, leave it unset."
+        )
+    # Without this, a database that has gone silent holds each request for minutes.
+    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    return config
+
+
+def whole_number(name: str, default: int) -> int:
+    text = variable(name, str(default))
+    if not text.isdecimal() or int(text) == 0:
+        raise Refused(f"{name} must be a whole number above 0, not “{text}”.")
+    return int(text)
+
+
+def choice(name: str, choices: Sequence[str]) -> str:
+    """The first choice is the default."""
+    text = variable(name, choices[0]).lower()
+    if text not in choices:
+        raise Refused(f"{name} must be one of {', '.join(choices)}, not “{text}”.")
+    return text

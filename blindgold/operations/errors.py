@@ -1,0 +1,76 @@
+"""Pages for when the server itself is in trouble. They need no database, no session and no disk space."""
+
+import errno
+import sys
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+
+# Sent again with the rest, but not worth showing.
+UNTYPED_FIELDS = {"csrfmiddlewaretoken", "version", "quotes", "next"}
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django's handler500. It hands back what was typed, in a form that sends it again."""
+    cause = outage(sys.exception())
+    title = "The server cannot do that just now" if cause else "Something went wrong on the server"
+    message = f"{cause or 'The fault is in its log.'} Tell whoever runs the server, then try again."
+    if request.method == "POST":
+        message = f"This may not have been saved. {message}"
+    return trouble(request, title, message, status=503 if cause else 500, fields=fields_to_keep(request))
+
+
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """The CSRF failure view. Only a form from one of our own pages is handed back, with a fresh token."""
+    ours = [*settings.CSRF_TRUSTED_ORIGINS, f"{request.scheme}://{request.get_host()}"]
+    if request.headers.get("Origin") not in ours:
+        message = f"Nothing was saved. Open {settings.PUBLIC_URL}/, allow its cookies, and fill in the form there."
+        return trouble(request, "That form was not accepted", message, status=403)
+    kept = [field for field in fields_to_keep(request) if field[0] != "csrfmiddlewaretoken"]
+    fields = [*kept, ("csrfmiddlewaretoken", get_token(request))] if kept else None
+    message = "Nothing was saved: you have signed in again since the page was opened, or its cookies are blocked."
+    if not fields or request.headers.get("HX-Request"):
+        message += " Reload the form's page and try again."
+    return trouble(request, "That form has expired", message, status=403, fields=fields)
+
+
+def outage(error: BaseException | None) -> str | None:
+    """A sentence for a failure of the disk or the database, and None for any other."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "The server's disk is full."
+    if not isinstance(error, OperationalError | InterfaceError):
+        return None
+    code = getattr(error.__cause__, "sqlite_errorname", None) or getattr(error.__cause__, "sqlstate", None) or ""
+    if code in ("SQLITE_FULL", "53100"):
+        return "The database's disk is full."
+    if code.startswith(("SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
+        return "The database cannot be written to; its disk may be full."
+    return None if code == "SQLITE_ERROR" else "The database is not answering."
+
+
+def fields_to_keep(request: HttpRequest) -> list[tuple[str, str]]:
+    """Nothing, if the form cannot be sent again as it was: a page must not hold a password, and cannot hold a file."""
+    if request.content_type != "application/x-www-form-urlencoded" or any("password" in name for name in request.POST):
+        return []
+    return [(name, value) for name, values in request.POST.lists() for value in values]
+
+
+def trouble(
+    request: HttpRequest, title: str, message: str, *, status: int, fields: list[tuple[str, str]] | None = None
+) -> HttpResponse:
+    headers = {"Cache-Control": "private, no-store"}
+    if request.headers.get("HX-Request"):
+        # The page and its form are still on the screen, and show this sentence.
+        return HttpResponse(message, "text/plain; charset=utf-8", status, headers=headers)
+    context = {
+        "title": title,
+        "message": message,
+        "fields": fields,
+        "posted": request.method == "POST",
+        "typed": [(name, value) for name, value in fields or [] if value and name not in UNTYPED_FIELDS],
+        "again": request.get_full_path() if fields or request.method == "GET" else None,
+    }
+    return HttpResponse(render_to_string("operations/trouble.html", context), status=status, headers=headers)

@@ -1,0 +1,75 @@
+"""Running waitress, and stopping it without dropping a request."""
+
+import gc
+import logging
+import signal
+import socket
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.urls import reverse
+from waitress import create_server, wasyncore
+
+from blindgold.server.limits import STRANGER_BYTES, LimitedChannel
+
+# Python runs one thread at a time, so more of them only lengthen the slowest requests.
+THREADS = 4
+# A browser holds up to six.
+CONNECTIONS = 600
+GRACE_SECONDS = 20
+
+logger = logging.getLogger("blindgold.server")
+
+
+def serve(listener: socket.socket, *, announce: Callable[[], None]) -> None:
+    """Answer requests until SIGTERM or Ctrl-C. `announce` is called once they can be answered."""
+    from blindgold.wsgi import application
+
+    sockets: dict[int, Any] = {}
+    server = create_server(
+        application,
+        map=sockets,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=CONNECTIONS,
+        max_request_body_size=STRANGER_BYTES,
+        # The application decides which proxies to believe.
+        clear_untrusted_proxy_headers=False,
+        # A form stays in memory, so that it can be handed back when the disk is full.
+        inbuf_overflow=2**20,
+        ident="blindgold",
+    )
+    server.channel_class = LimitedChannel
+    signals: list[int] = []
+
+    def note_signal(number: int, frame: object) -> None:
+        signals.append(number)
+        server.pull_trigger()
+
+    signal.signal(signal.SIGTERM, note_signal)
+    signal.signal(signal.SIGINT, note_signal)
+    # Import every view now, then spare the collector from walking all that again during requests.
+    reverse(settings.LOGIN_URL)
+    gc.freeze()
+    connection.close()
+    announce()
+    while not signals:
+        wasyncore.loop(timeout=1, use_poll=True, map=sockets, count=1)
+
+    logger.info("Stopping. Requests under way get %d seconds; a second signal ends them.", GRACE_SECONDS)
+    # The server's own close() would also close the pipe on which its threads report.
+    wasyncore.dispatcher.close(server)
+    deadline = time.monotonic() + GRACE_SECONDS
+    while len(signals) == 1 and time.monotonic() < deadline:
+        wasyncore.loop(timeout=0.05, use_poll=True, map=sockets, count=1)
+        if not any(is_busy(channel) for channel in server.active_channels.values()):
+            break
+    server.task_dispatcher.shutdown(timeout=1)
+
+
+def is_busy(channel: LimitedChannel) -> bool:
+    """Whether a request is arriving, being answered or being sent back."""
+    return bool(channel.request or channel.requests or channel.total_outbufs_len)
