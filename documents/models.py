@@ -7,7 +7,8 @@ class Document(models.Model):
     The file's name is not kept, since it can give a verdict away.
     """
 
-    study = models.ForeignKey("studies.Study", on_delete=models.CASCADE, related_name="documents")
+    # Empty for the document on a trial desk, which comes before any study.
+    study = models.ForeignKey("studies.Study", on_delete=models.CASCADE, null=True, related_name="documents")
     sha256 = models.CharField(max_length=64)
     kind = models.CharField(max_length=16)
     file = models.FileField(max_length=200)

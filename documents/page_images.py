@@ -3,6 +3,7 @@
 import queue
 import threading
 import time
+from pathlib import PurePosixPath
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -95,7 +96,8 @@ def keep_image(document: Document, number: int, width: int, image: bytes) -> Non
 
 
 def _path(document: Document, number: int, width: int) -> str:
-    return f"{document.study.folder}/cache/{document.sha256}/{number}-{width}.webp"
+    folder = PurePosixPath(document.file.name or "").parents[1]
+    return f"{folder}/cache/{document.sha256}/{number}-{width}.webp"
 
 
 def _kept(path: str) -> bytes | None:

@@ -10,6 +10,8 @@ from documents.models import Document
 from documents.parts import plain_markup
 from documents.values import PAGE_WIDTHS, Heading
 
+TITLE_LENGTH = 300
+
 
 @dataclass(frozen=True)
 class Highlight:
@@ -43,7 +45,12 @@ class Reader:
 
     @property
     def attachments(self) -> int:
-        return sum(heading.attachment for heading in self.outline)
+        """A contract that was itself filed as an exhibit says so at its top, which makes no attachment."""
+        return sum(heading.attachment and heading.start > TITLE_LENGTH for heading in self.outline)
+
+    @property
+    def has_plain_text(self) -> bool:
+        return any(page.end > page.start for page in self.pages)
 
 
 def reader_for(document: Document, *, base_url: str, highlights: Sequence[Highlight] = ()) -> Reader:

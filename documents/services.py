@@ -12,12 +12,15 @@ from studies.models import Study
 
 
 @transaction.atomic(savepoint=False)
-def store_document(*, study: Study, source: Source, extraction: Extraction) -> Document:
-    """The study's own copy of a file. The same bytes are stored once, whatever they were called."""
+def store_document(*, study: Study | None, source: Source, extraction: Extraction, folder: str = "") -> Document:
+    """The study's own copy of a file. The same bytes are stored once, whatever they were called.
+
+    A document of no study goes under `folder`.
+    """
     digest = sha256(source.data).hexdigest()
-    if stored := Document.objects.filter(study=study, sha256=digest).first():
+    if study and (stored := study.documents.filter(sha256=digest).first()):
         return stored
-    path = f"{study.folder}/documents/{digest}"
+    path = f"{study.folder if study else folder}/documents/{digest}"
     default_storage.delete(path)  # An attempt that was rolled back may have left one.
     document = Document.objects.create(
         study=study,

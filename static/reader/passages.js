@@ -1,0 +1,26 @@
+// What to quote: the selection or, for those who use no pointer, the sentence around a search match.
+
+import { codePoints, slice } from "./offsets.js";
+
+const SENTENCE_REACH = 700;
+const SENTENCE_END = /[.;:!?]["”’)]?\s+(?![a-z])|;\s+|\n\s*\n|[。！？]/g;
+
+export async function selectedPassage(view, selection) {
+  return trimmed(selection.start, await view.text(selection));
+}
+
+export async function sentenceAround(view, match) {
+  const start = Math.max(match.start - SENTENCE_REACH, 0);
+  const text = await view.text({ start, end: match.end + SENTENCE_REACH });
+  const [from, to] = [match.start, match.end].map((offset) => slice(text, 0, offset - start).length);
+  const ends = [...text.matchAll(SENTENCE_END)].map((end) => end.index + end[0].length);
+  const first = ends.findLast((end) => end <= from) ?? 0;
+  const last = ends.find((end) => end >= to) ?? text.length;
+  return trimmed(start + codePoints(text.slice(0, first)), text.slice(first, last));
+}
+
+function trimmed(offset, passage) {
+  const text = passage.trim();
+  const start = offset + passage.length - passage.trimStart().length;
+  return text ? { start, end: start + codePoints(text), text } : null;
+}
