@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Sequence
-from fractions import Fraction
 
 from studies.errors import Refused
 
@@ -24,8 +23,8 @@ def proportional(sizes: Sequence[int], *, size: int) -> list[int]:
     require_floor(sizes, size)
     quotas = equal(sizes, per_cell=FLOOR)
 
-    def claim(cell: int) -> tuple[Fraction, int]:
-        return -Fraction(sizes[cell] ** 2, quotas[cell] * (quotas[cell] + 1)), cell
+    def claim(cell: int) -> tuple[float, int]:
+        return -(sizes[cell] ** 2) / (quotas[cell] * (quotas[cell] + 1)), cell
 
     unfilled = sorted(claim(cell) for cell in range(len(sizes)) if quotas[cell] < sizes[cell])
     for _ in range(min(size, sum(sizes)) - sum(quotas)):

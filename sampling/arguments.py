@@ -1,7 +1,7 @@
 """An archive and a design as command-line arguments."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from sampling.allocation import ALLOCATIONS
 from sampling.archive import Archive, Columns, read_archive, read_second_arm
 from sampling.draw import Design, Verdicts
 from sampling.spelling import loose
-from sampling.tables import add_table_options, read_table, table_options
+from sampling.tables import add_table_options, opened, read_table, table_options
 from studies.errors import Refused
 
 
@@ -41,30 +41,32 @@ def add_design_arguments(parser: argparse.ArgumentParser) -> None:
     add_table_options(parser, dates=True)
 
 
-def read_design(args: argparse.Namespace) -> tuple[Archive, Design, Verdicts | None]:
-    """Read `args.archive`, asking only for the columns that the design needs."""
+def read_design(
+    args: argparse.Namespace, *, if_present: Mapping[str, str] | None = None
+) -> tuple[Archive, Design, Verdicts | None]:
+    """Read the columns of `args.archive` that the design needs, and those of `if_present` (by field) that it has."""
     options, by_disagreement = table_options(args), args.allocation == "disagreement"
     if args.strata is None and not by_disagreement:
         raise Refused('Name the columns that make the cells, such as --strata policy_area,verdict, or "" for one cell.')
     if by_disagreement and not args.arm:
         raise Refused("A disagreement sample needs the second arm's verdicts. Add --arm FILE.")
-    strata = args.strata or ()
-    if by_disagreement and strata:
-        # The strata make no cells here, so one that the archive lacks does no harm.
-        with read_table(args.archive, required=[args.id_column], optional=strata, options=options) as table:
-            strata = tuple(filter(table.has, strata))
+    strata, names = args.strata or (), {"id": args.id_column}
+    with opened(args.archive) as file:
+        if if_present or (by_disagreement and strata):
+            wanted = [args.id_column, *strata, *(if_present or {}).values()]
+            with read_table(file, name=args.archive.name, optional=wanted, options=options) as table:
+                names |= {field: column for field, column in (if_present or {}).items() if table.has(column)}
+                # A disagreement sample's strata make no cells, so one that the archive lacks does no harm.
+                strata = tuple(column for column in strata if table.has(column) or not by_disagreement)
+        names |= {"verdict": args.verdict_column} if args.arm else {}
+        names |= {"date": args.date_column} if args.exclude_first_days else {}
+        archive = read_archive(file, name=args.archive.name, columns=Columns(**names), strata=strata, options=options)
     design = Design(
-        strata,
-        args.allocation,
-        args.per_cell or Design.per_cell,
-        args.size or Design.size,
-        args.seed,
-        args.exclude_first_days,
+        strata=strata,
+        allocation=args.allocation,
+        per_cell=args.per_cell or Design.per_cell,
+        size=args.size or Design.size,
+        seed=args.seed,
+        exclude_first_days=args.exclude_first_days,
     )
-    columns = Columns(
-        id=args.id_column,
-        verdict=args.verdict_column if args.arm else None,
-        date=args.date_column if args.exclude_first_days else None,
-    )
-    archive = read_archive(args.archive, columns=columns, strata=strata, options=options)
     return archive, design, read_second_arm(args.arm, options=replace(options, sheet=None)) if args.arm else None

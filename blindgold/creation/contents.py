@@ -1,6 +1,5 @@
 """The documents and policies of a sample: finding, checking and reading them."""
 
-import statistics
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -12,11 +11,12 @@ from documents.extraction import Source, policy_text
 from documents.values import MAX_FILE_BYTES, Unreadable
 from sampling.archive import Archive, Decision, Details
 from sampling.draw import Sample
+from sampling.planner.cautions import size_caution
 from sampling.spelling import listed, match_name, quoted, suggestion
 from studies.errors import Refused
 
 MAX_SAMPLED_BYTES = 2_000_000_000
-SIZES_SURVEYED = 1000
+SIZES_SURVEYED = 500
 
 
 def read_policies(spec: StudySpec, problems: list[str]) -> dict[str, str]:
@@ -119,11 +119,6 @@ def size_notices(sample: Sample, documents: Documents | None) -> list[str]:
         notices.append(
             f"{lost:,} of the {len(surveyed):,} decisions checked lack their document. Another draw may need those."
         )
-    if in_archive and in_sample:
-        ratio = max(1, statistics.median(in_sample)) / max(1, statistics.median(in_archive))
-        if not 1 / 2 < ratio < 2:
-            notices.append(
-                f"The sampled documents are much {'longer' if ratio > 1 else 'shorter'} than the archive's: "
-                f"their median size is {ratio:.2g} times as large."
-            )
+    if caution := size_caution(in_sample, in_archive):
+        notices.append(caution)
     return notices

@@ -68,6 +68,8 @@ def prepared(spec: StudySpec, *, progress: Progress) -> Iterator[Prepared]:
             table = stack.enter_context(snapshot(spec.archive.file or LISTING_NAME, open_archive(spec, documents)))
             arm = stack.enter_context(snapshot(spec.arm, spec.files.open(spec.arm))) if spec.arm else None
             archive = archive_of(spec, table.file, problems=problems)
+            if documents:
+                documents.expect(decision.document for decision in archive.decisions)
             problems += row_problems(spec, archive, eligible(archive, spec.design.exclude_first_days), documents)
             verdicts = second_arm_of(spec, arm.file) if arm else None
             sample = draw_sample(archive, spec.design, arm=verdicts)

@@ -1,0 +1,170 @@
+"""A sister study: the settings and people of a frozen study, with another seed."""
+
+import io
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from blindgold.creation.files import Files, FolderFiles, NamedFiles, stored_files
+from blindgold.creation.plan import spec_of
+from blindgold.creation.preparation import Progress
+from blindgold.creation.services import Created, Inherited, create_study
+from blindgold.creation.sources import Documents, tidy
+from blindgold.creation.spec import ComparisonSpec, People, StudySpec
+from blindgold.creation.storage import DOCUMENTS_FOLDER, DOCUMENTS_ZIP
+from sampling.models import Plan
+from studies.audit import record
+from studies.errors import Refused
+from studies.formatting import counted
+from studies.models import Phase, Role, Study, User
+from studies.permissions import require_phase, require_role
+from studies.services import lock
+
+Origin = Callable[[], AbstractContextManager[Documents]]
+"""Opens all of an archive's documents."""
+
+
+def redraw(
+    *,
+    study: Study,
+    name: str,
+    seed: int,
+    by: User | None,
+    origin: Origin | None = None,
+    progress: Progress | None = None,
+) -> Created:
+    require_role(by, study, Role.LEAD)
+    require_phase(study, Phase.FROZEN, to="draw again")
+    spec = spec_of(study.plan)
+    if seed == spec.design.seed:
+        raise Refused(f"{study.name} was drawn with seed {seed}, which would give the same cases. Choose another.")
+    sister = replace(sister_spec(study, spec, origin or kept_origin(study)), name=name)
+    sister = replace(sister, design=replace(spec.design, seed=seed))
+    created = create_study(spec=sister, by=by, progress=progress, inherited=settled_labels(study))
+    inherited = created.study.cases.filter(inherited__isnull=False).count()
+    with transaction.atomic():
+        record(lock(study), "sister study drawn", by=by, sister=name, seed=seed)
+        record(lock(created.study), "labels inherited", by=by, source=study.name, cases=inherited)
+    notice = f"Drawn again, and so already labelled: {counted(inherited, 'case')} of {created.study.cases.count():,}."
+    return replace(created, notices=[notice, *created.notices])
+
+
+def unused_seed(study: Study) -> int:
+    """The first seed after the study's own that no study on its archive has had."""
+    plans = Plan.objects.filter(archive_sha256=study.plan.archive_sha256)
+    used = {body["settings"]["sample"]["seed"] for body in plans.values_list("body", flat=True)}
+    return next(seed for seed in count(study.plan.body["settings"]["sample"]["seed"]) if seed not in used)
+
+
+def sister_name(study: Study, seed: int) -> str:
+    own_seed, ending = study.plan.body["settings"]["sample"]["seed"], f"-seed-{seed}"
+    return study.name.removesuffix(f"-seed-{own_seed}")[: 60 - len(ending)] + ending
+
+
+def settled_labels(study: Study) -> Inherited:
+    labels = study.gold_sets.latest("version").labels.exclude(label="")
+    return {
+        id: {"label": label, "source": source, "note": note, "study": study.name}
+        for id, label, source, note in labels.values_list("case__archive_id", "label", "source", "note")
+    }
+
+
+def sister_spec(study: Study, spec: StudySpec, origin: Origin | None) -> StudySpec:
+    """People, policies and comparisons are taken as they stand now, not as they were at set-up."""
+    members = study.members.current().order_by("pk").values_list("user__email", "role")
+    emails = {role: tuple(email for email, held in members if held == role) for role in Role}
+    people = People(experts=emails[Role.EXPERT], leads=emails[Role.LEAD], analysts=emails[Role.ANALYST])
+    texts = dict(study.policies.filter(replaced_at=None).values_list("name", "text"))
+    paths = {name: f"policies/{name}.md" for name in texts}
+    policies = {paths[name]: partial(io.BytesIO, text.encode("utf-8-sig")) for name, text in texts.items()}
+    return replace(
+        spec,
+        archive=replace(spec.archive, file=study.plan.body["archive"]["name"]),
+        policies=paths,
+        people=people,
+        overlap=spec.overlap if len(people.experts) > 1 else 0,
+        comparisons=tuple(standing_comparisons(study, people)),
+        files=SisterFiles(study, spec.files, NamedFiles(policies), origin),
+    )
+
+
+def standing_comparisons(study: Study, people: People) -> Iterator[ComparisonSpec]:
+    for old in study.comparisons.filter(withdrawn_at=None):
+        signers = old.signers.filter(email__in=[*people.leads, *people.analysts]).values_list("email", flat=True)
+        yield ComparisonSpec(
+            old.candidate, old.baseline, tuple(sorted(signers)), old.preset, old.metric, old.thresholds
+        )
+
+
+def kept_origin(study: Study) -> Origin | None:
+    if default_storage.exists(package := f"{study.folder}/{DOCUMENTS_ZIP}"):
+        return partial(stored_files({DOCUMENTS_ZIP: package}).documents, DOCUMENTS_ZIP)
+    if default_storage.exists(note := f"{study.folder}/{DOCUMENTS_FOLDER}"):
+        with default_storage.open(note) as file:
+            folder = Path(os.fsdecode(file.read()))
+        return origin_at(folder) if folder.is_dir() else None
+    return None
+
+
+def origin_at(path: Path) -> Origin:
+    return partial(FolderFiles(path.parent).documents, path.name)
+
+
+def lacks_documents(study: Study) -> bool:
+    return "text" not in study.plan.body["settings"]["archive"] and kept_origin(study) is None
+
+
+@dataclass(frozen=True)
+class SisterFiles:
+    study: Study
+    tables: Files
+    policies: NamedFiles
+    origin: Origin | None
+
+    def open(self, name: str) -> AbstractContextManager[IO[bytes]]:
+        return (self.policies if name in self.policies.openers else self.tables).open(name)
+
+    @contextmanager
+    def documents(self, name: str) -> Iterator[Documents]:
+        if self.origin is None:
+            raise Refused(
+                f"{self.study.name} keeps only the documents that it drew, and the folder of the others has moved. "
+                "Give that folder, or a ZIP file of it, with --documents."
+            )
+        with self.origin() as everything:
+            yield OwnCopiesFirst(dict(self.study.cases.values_list("file_name", "document__file")), everything)
+
+
+class OwnCopiesFirst(Documents):
+    """An inherited label must stay with the document that was labelled, even if the original has changed since."""
+
+    def __init__(self, copies: dict[str, str], everything: Documents) -> None:
+        self.copies, self.everything = copies, everything
+
+    def size(self, path: str) -> int:
+        copy = self.copies.get(tidy(path))
+        return default_storage.size(copy) if copy else self.everything.size(path)
+
+    def open(self, path: str) -> IO[bytes]:
+        copy = self.copies.get(tidy(path))
+        return default_storage.open(copy) if copy else self.everything.open(path)
+
+    def names(self) -> list[str]:
+        return self.everything.names()
+
+    def expect(self, paths: Iterable[str]) -> None:
+        self.everything.expect(paths)
+
+    def leaves(self, path: str) -> bool:
+        return self.everything.leaves(path)
+
+    def for_later(self) -> AbstractContextManager[Path | IO[bytes]]:
+        return self.everything.for_later()
