@@ -6,6 +6,7 @@ Few contracts mark their headings as such, and a PDF's bookmarks may be a review
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from documents.values import Heading
 
@@ -41,7 +42,7 @@ def find_outline(text: str, marked: Sequence[Heading] = ()) -> list[Heading]:
 
 
 def _headings(text: str) -> Iterator[Heading]:
-    taken = -1  # The end of the last line that was part of a heading or of a passage in capitals.
+    taken = -3  # The end of the last line that was part of a heading or of a passage in capitals.
     for match in CANDIDATE.finditer(text):
         start, line = match.start(1), " ".join(match[1].split())
         if number := ATTACHMENT.match(line) or DIVISION.match(line) or CLAUSE.match(line):
@@ -54,9 +55,7 @@ def _headings(text: str) -> Iterator[Heading]:
                 yield Heading(start, level, _shortened(title), attachment)
                 taken = end
         elif line.isupper():
-            following = NEXT_LINE.match(text, match.end())
-            stands_alone = start > taken + 2 and not (following and following[1].isupper() and line[-1] == ",")
-            if stands_alone and len(line) <= 60 and re.fullmatch(r"[A-Z][A-Z &/’'-]{5,}:?", line):
+            if start > taken + 2 and len(line) <= 60 and re.fullmatch(r"[A-Z][A-Z &/’'-]{5,}:?", line):
                 yield Heading(start, 1, line.rstrip(":"))
             taken = max(taken, match.end())
 
@@ -91,10 +90,11 @@ def _without_repeats(headings: list[Heading]) -> Iterator[Heading]:
     """Leave out running headers, and the entries of a table of contents that has no page numbers."""
     keys = [re.sub(r"\W", "", heading.title.casefold()) for heading in headings]
     counts, last = Counter(keys), {key: index for index, key in enumerate(keys)}
-    current_attachment = ""
+    crowded = [after.start - before.start < len(before.title) + 20 for before, after in pairwise(headings)]
+    current_attachment, in_contents = "", False
     for index, (heading, key) in enumerate(zip(headings, keys, strict=True)):
-        comes_again = last[key] > index
-        if comes_again and headings[index + 1].start - heading.start < len(heading.title) + 20:
+        in_contents = last[key] > index and (crowded[index] or (in_contents and crowded[index - 1]))
+        if in_contents:
             continue
         if heading.attachment:
             if key != current_attachment:

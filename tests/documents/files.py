@@ -1,0 +1,79 @@
+"""Small PDF and DOCX files, made to order."""
+
+import io
+import zipfile
+
+from PIL import Image, PngImagePlugin
+
+from documents.extraction import Source, extract_all
+
+WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+NAMESPACES = f'{WORD} xmlns:r="{RELATIONS}" xmlns:mc="urn:mc" xmlns:a="urn:a"'
+
+
+def extract(name, data):
+    [extraction] = extract_all([Source(name, data.encode() if isinstance(data, str) else data)])
+    return extraction
+
+
+def pdf(*pages, page_keys="", catalogue_keys="", trailer_keys="", extra=()):
+    """Each page is a list of lines, or a content stream. `extra` objects are numbered from 4."""
+    first = 4 + len(extra)
+    kids = " ".join(f"{first + 2 * index} 0 R" for index in range(len(pages)))
+    objects = [
+        f"<< /Type /Catalog /Pages 2 0 R {catalogue_keys} >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+        *extra,
+    ]
+    for page in pages:
+        if not isinstance(page, str):
+            page = "BT /F 12 Tf 16 TL 72 700 Td " + " T* ".join(f"({line}) Tj" for line in page) + " ET"
+        keys = f"/MediaBox [0 0 612 792] /Resources << /Font << /F 3 0 R >> >> {page_keys}"
+        objects += [f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R {keys} >>", stream(page)]
+    body, table = "%PDF-1.7\n", "0000000000 65535 f \n"
+    for number, content in enumerate(objects, start=1):
+        table += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{content}\nendobj\n"
+    size = len(objects) + 1
+    trailer = f"trailer\n<< /Size {size} /Root 1 0 R {trailer_keys} >>\nstartxref\n{len(body)}\n%%EOF"
+    return f"{body}xref\n0 {size}\n{table}{trailer}".encode("latin-1")
+
+
+def stream(content, keys=""):
+    return f"<< /Length {len(content)} {keys} >>\nstream\n{content}\nendstream"
+
+
+def docx(body, *, media=b"", **parts):
+    """`parts` are named for their relationship, such as numbering= or header=, which is also their id."""
+    links = {name: f"{name}.xml" for name in parts} | {"image": "media/image.png"}
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as package:
+        package.writestr("_rels/.rels", relationships({"officeDocument": "word/document.xml"}))
+        package.writestr("word/_rels/document.xml.rels", relationships(links))
+        package.writestr("word/document.xml", f"<w:document {NAMESPACES}><w:body>{body}</w:body></w:document>")
+        package.writestr("word/media/image.png", media)
+        for name, content in parts.items():
+            package.writestr(f"word/{name}.xml", f"<w:{name} {NAMESPACES}>{content}</w:{name}>")
+    return output.getvalue()
+
+
+def relationships(targets):
+    links = (f'<Relationship Id="{kind}" Type="{RELATIONS}/{kind}" Target="{to}"/>' for kind, to in targets.items())
+    return f"<Relationships>{''.join(links)}</Relationships>"
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(content, properties=""):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{content if content.startswith('<') else run(content)}</w:p>"
+
+
+def picture(comment=""):
+    details, output = PngImagePlugin.PngInfo(), io.BytesIO()
+    details.add_text("Comment", comment)
+    Image.linear_gradient("L").save(output, "PNG", pnginfo=details)
+    return output.getvalue()
