@@ -43,7 +43,11 @@ def refuse_newer(loader: MigrationLoader, applied: Iterable[Migration], *, what:
     known = set(loader.disk_migrations)
     known.update(*(migration.replaces for migration in loader.disk_migrations.values()))
     if any(app not in LIBRARY_APPS for app, _ in set(applied) - known):
-        raise Refused(f"{what} comes from a newer blindgold than this one ({__version__}). Upgrade blindgold first.")
+        raise newer(what)
+
+
+def newer(what: str) -> Refused:
+    return Refused(f"{what} comes from a newer blindgold than this one ({__version__}). Upgrade blindgold first.")
 
 
 @contextlib.contextmanager

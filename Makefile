@@ -1,0 +1,43 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test test-postgresql lint bench programs
+
+demo: .venv/.product
+	BLINDGOLD_HOME=.demo $(BIN)/blindgold demo --port $(PORT)
+
+test: .venv/.tools programs
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -ra
+
+test-postgresql:
+	.ci/with-postgresql $(MAKE) test
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
+	@# mypy loads the settings, which would otherwise start a data folder among the user's own.
+	BLINDGOLD_HOME=.mypy_cache/home $(BIN)/mypy
+
+bench: .venv/.tools programs
+	$(BIN)/python -m bench $(TOPICS)
+
+programs:
+	@.ci/install chromium chromium
+	@.ci/install nginx nginx-light || echo "The tests behind nginx will be skipped."
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "blindgold needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.product: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing blindgold into .venv"
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.tools: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing blindgold and its test tools into .venv"
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/.product

@@ -1,0 +1,34 @@
+import argparse
+import sys
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+
+from blindgold.operations.backups.writing import write_backup
+from studies.errors import Refused
+from studies.models import User
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, nargs="?", default=Path(), metavar="FILE", help="a new file, or a folder for a dated one"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    path = args.file / f"blindgold-{timezone.now():%Y%m%dT%H%M%SZ}.zip" if args.file.is_dir() else args.file
+    if path.exists():
+        raise Refused(f"{path} already exists, and a backup never overwrites. Choose another name.")
+    if not path.parent.is_dir():
+        raise Refused(f"There is no folder {path.parent}. Make it first.")
+    if path.resolve().is_relative_to(settings.MEDIA_ROOT.resolve()):
+        raise Refused(f"{settings.MEDIA_ROOT} is itself backed up. Choose a place outside it.")
+    # A scheduled job that lacks the server's environment must not go on saving nothing.
+    if not User.objects.exists():
+        raise Refused(f"There is nothing to back up in {settings.HOME}. Check BLINDGOLD_HOME and DATABASE_URL.")
+    written = write_backup(path)
+    for name in written.missing_files:
+        print(f"Warning: {name} is missing from {settings.MEDIA_ROOT}, and so from the backup.", file=sys.stderr)
+    print(f"Studies backed up: {written.studies}. The file is not encrypted; guard it like the server.", file=sys.stderr)
+    print(path)
