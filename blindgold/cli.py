@@ -10,8 +10,9 @@ from importlib import import_module
 from blindgold import __version__
 from studies.errors import Refused
 
+# The demo opens a database of its own, apart from any real installation.
+DEMO = {"demo": "serve synthetic studies, with a link for each role"}
 WITH_DATABASE = {
-    "demo": "serve a synthetic study, with a link for each role",
     "serve": "serve the site",
     "create": "create a study from a TOML file",
     "invite": "add a person to a study, or issue their invitation again",
@@ -63,7 +64,7 @@ def dispatch(argv: list[str]) -> None:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     parsers = {
         name: commands.add_parser(name, help=summary, description=summary)
-        for name, summary in (WITH_DATABASE | WITHOUT_DATABASE).items()
+        for name, summary in (DEMO | WITH_DATABASE | WITHOUT_DATABASE).items()
     }
     # Only the chosen command is imported, so none pays for another's libraries.
     name = parser.parse_args(argv[:1]).command

@@ -10,7 +10,6 @@ from studies.models import Study
 
 @dataclass(frozen=True)
 class Pile:
-    id: int
     email: str
     labelled: int
     open: int
@@ -45,11 +44,10 @@ def progress_of(study: Study) -> Progress:
         state.value: Count("assignments", filter=Q(assignments__state=state))
         for state in (State.LABELLED, State.OPEN, State.PASSED)
     }
-    experts = study.members.experts().values("id", "user__email", "joined_at", "removed_at").annotate(**counts)
+    experts = study.members.experts().values("user__email", "joined_at", "removed_at").annotate(**counts)
     return Progress(
         [
             Pile(
-                row["id"],
                 row["user__email"],
                 row["labelled"],
                 row["open"],

@@ -67,7 +67,12 @@ class Piles:
 
 
 def hand_over(
-    study: Study, assignments: Iterable[Assignment], *, by: User | None, to: Member | None = None, most: int | None = None
+    study: Study,
+    assignments: Iterable[Assignment],
+    *,
+    by: User | None,
+    to: Member | None = None,
+    most: int | None = None,
 ) -> Moves:
     piles, moved, stuck = Piles(study, only=to), [], 0
     # Shuffled, so that the taker's order says nothing about the giver's.

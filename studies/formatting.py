@@ -1,5 +1,7 @@
 """How classes and numbers read. These are filters in every template, and plain functions for the command line."""
 
+from datetime import datetime
+
 from django import template
 
 register = template.Library()
@@ -20,3 +22,19 @@ def percent(share: float | None, places: int = 0) -> str:
 @register.filter
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@register.filter
+def with_article(role: str) -> str:
+    return f"{'an' if role[0] in 'aeiou' else 'a'} {role}"
+
+
+@register.filter
+def moment(at: datetime) -> str:
+    return f"{at.day} {at:%b %Y, %H:%M} UTC"
+
+
+@register.filter
+def short(key: object) -> str:
+    """Enough of a key or a hash to tell it from its neighbours."""
+    return str(key)[:8]

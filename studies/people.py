@@ -32,13 +32,6 @@ def account_for(email: str) -> User:
     return User.objects.get_or_create(email=clean_email(email), defaults={"password": make_password(None)})[0]
 
 
-def member_named(study: Study, email: str) -> Member:
-    member = study.members.current().select_related("user").filter(user__email=clean_email(email)).first()
-    if member is None:
-        raise Refused(f"{email} is not in {study.name}.")
-    return member
-
-
 @transaction.atomic
 def add_person(*, study: Study, email: str, role: Role, by: User | None) -> Link:
     """Add a person, or invite them again. The caller checks that `by` may: at set-up there is no lead yet."""

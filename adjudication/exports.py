@@ -1,0 +1,116 @@
+"""The tables that an analyst takes away."""
+
+from collections import Counter
+from typing import Any
+
+from django.db import transaction
+
+from adjudication.gold import gold_set_of
+from adjudication.models import GoldSet
+from labelling.models import Label
+from sampling.writing import stratum_headings, write_table
+from studies.audit import record
+from studies.errors import Refused
+from studies.hashing import digest_bytes
+from studies.models import AMBIGUOUS, Phase, Role, Study, User
+from studies.permissions import require_phase, require_role
+from studies.services import lock
+
+Row = dict[str, Any]
+
+EXPORTS = {
+    "gold": "The cases with a settled class, and their weights.",
+    "ambiguous": "The cases set aside as ambiguous.",
+    "cases": "Every sampled case, labelled or not. This is the file that blindgold score reads.",
+    "labels": "Each expert’s last blind answer, with its reason and quotes.",
+    "revisions": "Every answer ever saved, revised and superseded ones too.",
+    "inputs": "Each case’s policy and document text, with no label, for running a system on them.",
+}
+BEFORE_STRATA = ["id", "label", "source", "cell", "cell_size", "weight", "arms_agree"]
+AFTER_STRATA = ["length", "note", "key"]
+LABEL_COLUMNS = ["id", "expert", "label", "reason", "difficulty", "seconds", "submitted_at", "quotes", "key"]
+
+
+def export(*, study: Study, what: str, format: str, by: User | None, version: int | None = None) -> bytes:
+    require_role(by, study, Role.ANALYST)
+    if what == "inputs" and format == "xlsx":
+        raise Refused("A workbook’s cell cannot hold a whole document. Export inputs as csv or jsonl.")
+    if what != "inputs":
+        require_phase(study, Phase.FROZEN, to=f"export {what}")
+    data = write_table(*table(study, what, version), format)
+    with transaction.atomic():
+        record(lock(study), "export made", by=by, what=what, format=format, sha256=digest_bytes(data))
+    return data
+
+
+def table(study: Study, what: str, version: int | None) -> tuple[list[str], list[Row]]:
+    if what == "inputs":
+        return ["id", "policy", "document"], input_rows(study)
+    if what == "labels":
+        return LABEL_COLUMNS, [row for row in revision_rows(study) if row["status"] == "current"]
+    if what == "revisions":
+        return [*LABEL_COLUMNS, "status"], revision_rows(study)
+    columns, rows = case_table(gold_set_of(study, version))
+    wanted = {"gold": study.labels, "ambiguous": [AMBIGUOUS], "cases": [*study.labels, AMBIGUOUS, None]}[what]
+    return columns, [row for row in rows if row["label"] in wanted]
+
+
+def input_rows(study: Study) -> list[Row]:
+    """What an arm may see. Keys are random, so their order is a shuffle."""
+    cases = study.cases.order_by("key").values_list("key", "policy__text", "document__text")
+    return [{"id": str(key), "policy": policy, "document": document} for key, policy, document in cases]
+
+
+def case_table(gold_set: GoldSet) -> tuple[list[str], list[Row]]:
+    """Every sampled case, in the order of the archive's ids."""
+    cells = {cell.pk: cell for cell in gold_set.study.cells.all()}
+    fields = ["archive_id", "key", "cell", "strata", "document__length"]
+    cases = sorted(gold_set.labels.values_list(*(f"case__{field}" for field in fields), "label", "source", "note"))
+    finished = Counter(cell for _, _, cell, _, _, label, _, _ in cases if label)
+    headings = stratum_headings([column for column, _ in cases[0][3]], taken=BEFORE_STRATA + AFTER_STRATA)
+    rows = [
+        {
+            "id": archive_id,
+            "label": label or None,
+            "source": source or None,
+            "cell": cells[cell].name,
+            "cell_size": cells[cell].size,
+            "weight": cells[cell].size / finished[cell] if label else None,
+            "arms_agree": cells[cell].arms_agree,
+            **{headings[column]: value for column, value in strata},
+            "length": length,
+            "note": note,
+            "key": str(key),
+        }
+        for archive_id, key, cell, strata, length, label, source, note in cases
+    ]
+    columns = [*BEFORE_STRATA, *headings.values(), *AFTER_STRATA]
+    if all(cell.arms_agree is None for cell in cells.values()):
+        columns.remove("arms_agree")
+    return columns, rows
+
+
+def revision_rows(study: Study) -> list[Row]:
+    labels = Label.objects.filter(assignment__expert__study=study)
+    rows = [
+        {
+            "id": label.assignment.case.archive_id,
+            "expert": label.assignment.expert.user.email,
+            "label": label.label,
+            "reason": label.reason,
+            "difficulty": label.difficulty,
+            "seconds": label.seconds,
+            "submitted_at": label.submitted_at,
+            "quotes": [{part: quote[part] for part in ("start", "end", "text")} for quote in label.quotes],
+            "key": str(label.assignment.case.key),
+            "status": status_of(label),
+        }
+        for label in labels.select_related("assignment__case", "assignment__expert__user").order_by("version")
+    ]
+    return sorted(rows, key=lambda row: (row["id"], row["expert"]))
+
+
+def status_of(label: Label) -> str:
+    if label.pk == label.assignment.label_id:
+        return "current"
+    return "revised" if label.policy_id == label.assignment.case.policy_id else "superseded"

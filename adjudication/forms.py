@@ -1,0 +1,37 @@
+from typing import Any
+
+from django import forms
+
+from studies.forms import TextField, class_choices
+from studies.models import AMBIGUOUS
+
+
+class RulingForm(forms.Form):
+    ruling = forms.ChoiceField(
+        label="Your ruling", widget=forms.RadioSelect, error_messages={"required": "Choose a class, or ambiguous."}
+    )
+    note = TextField(
+        label="Note",
+        help_text="Say why. The experts concerned can read it once the study is frozen.",
+        error_messages={"required": "Say why you rule this way."},
+    )
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, labels: list[str], *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["ruling"].choices = class_choices([*labels, AMBIGUOUS])  # type: ignore[attr-defined]
+
+
+class CommentForm(forms.Form):
+    stance = forms.ChoiceField(label="Where do you stand now?", widget=forms.RadioSelect, required=False)
+    text = TextField(
+        label="Comment", required=False, help_text="Your colleague and the lead see this without your name."
+    )
+
+    def __init__(self, labels: list[str], *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["stance"].choices = class_choices([*labels, AMBIGUOUS])  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if not self.errors and not any(self.cleaned_data.values()):
+            raise forms.ValidationError("Write a comment, or say where you now stand.")

@@ -1,0 +1,78 @@
+"""Freezing the gold set, and amending it into a new version."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+
+from adjudication.models import GoldLabel, GoldSet
+from adjudication.services import add_ruling
+from adjudication.standing import Standing, standings
+from sampling.models import Case
+from studies.audit import record
+from studies.errors import Refused
+from studies.formatting import counted
+from studies.hashing import digest
+from studies.models import Phase, Role, Study, User
+from studies.permissions import require_phase, require_role
+from studies.services import advance, lock
+
+
+def gold_set_of(study: Study, version: int | None = None) -> GoldSet:
+    """That version of the gold set, or else the latest."""
+    require_phase(study, Phase.FROZEN, to="see the gold set")
+    latest = study.gold_sets.latest("version")
+    if version is not None and not 1 <= version <= latest.version:
+        raise Refused(f"The gold set has no version {version}; the latest is {latest.version}.")
+    return latest if version is None else study.gold_sets.get(version=version)
+
+
+@transaction.atomic
+def freeze(*, study: Study, by: User | None, force: bool = False) -> GoldSet:
+    study = lock(study)
+    require_role(by, study, Role.LEAD)
+    require_phase(study, Phase.ADJUDICATION, to="freeze the study")
+    cases = standings(study)
+    if (unresolved := sum(case.unresolved for case in cases)) and not force:
+        way_out = "confirm that you want that" if by else "freeze with --force"
+        raise Refused(
+            f"Freezing would tag {counted(unresolved, 'unresolved disagreement')} as ambiguous. "
+            f"Rule on what you can, or {way_out}."
+        )
+    advance(study, Phase.FROZEN)
+    gold_set = store_version(study, cases, version=1)
+    record(study, "gold set frozen", by=by, version=1, unresolved=unresolved, sha256=gold_set.sha256)
+    return gold_set
+
+
+@transaction.atomic
+def amend(*, case: Case, ruling: str, note: str, by: User, seen: int | None = None) -> GoldSet:
+    study = lock(case.study)
+    require_role(by, study, Role.LEAD)
+    current = gold_set_of(study)
+    label = current.labels.get(case=case).label
+    if not label:
+        raise Refused("No expert labelled this case, so it has no label to amend.")
+    version = current.version + 1
+    if not add_ruling(study, case, ruling=ruling, note=note, by=by, seen=seen, gold_version=version):
+        return current
+    if ruling == label:
+        raise Refused("That is already this case’s label, so nothing was amended.")
+    gold_set = store_version(study, standings(study, version=version), version=version, reason=note)
+    record(study, "gold set amended", by=by, version=version, case=str(case.key), sha256=gold_set.sha256)
+    return gold_set
+
+
+def store_version(study: Study, cases: Sequence[Standing], *, version: int, reason: str = "") -> GoldSet:
+    sha256 = fingerprint((case.key, *case.outcome()) for case in cases)
+    gold_set = GoldSet.objects.create(study=study, version=version, reason=reason, sha256=sha256)
+    GoldLabel.objects.bulk_create(
+        GoldLabel(gold_set=gold_set, case_id=case.case_id, label=label, source=source, note=note)
+        for case in cases
+        for label, source, note in [case.outcome()]
+    )
+    return gold_set
+
+
+def fingerprint(rows: Iterable[tuple[object, str, str, str]]) -> str:
+    """The hash of a gold set, from each case's key, label, source and note."""
+    return digest(sorted([str(key), *outcome] for key, *outcome in rows))

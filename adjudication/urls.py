@@ -1,0 +1,16 @@
+from django.urls import path
+
+from adjudication.views import cases, study
+
+urlpatterns = [
+    path("agreement/", study.agreement, name="agreement"),
+    path("adjudication/", study.queue, name="queue"),
+    path("adjudicate/", cases.next_disagreement, name="adjudicate"),
+    path("adjudicate/<uuid:key>/", cases.ruling, name="ruling"),
+    path("review/<uuid:key>/", cases.review, name="review"),
+    path("freeze/", study.freeze_study, name="freeze"),
+    path("gold/", study.gold, name="gold"),
+    path("gold/<uuid:key>/", cases.frozen_case, name="case"),
+    path("export/<slug:what>.<slug:format>", study.download, name="export"),
+    path("export/v<int:version>/<slug:what>.<slug:format>", study.download, name="export-version"),
+]

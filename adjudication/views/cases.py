@@ -1,0 +1,117 @@
+"""One case after labelling: as its expert, the lead and, after the freeze, the analyst see it."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from adjudication.answers import discussion_for
+from adjudication.forms import CommentForm, RulingForm
+from adjudication.gold import amend, gold_set_of
+from adjudication.services import add_comment, rule
+from adjudication.standing import standings
+from documents.reader import Highlight, reader_for
+from labelling.access import own_assignment, readable_case
+from sampling.models import Case
+from studies.access import membership
+from studies.forms import refusals_shown_on
+from studies.models import Member, Phase, Role, Study
+from studies.permissions import require_phase
+
+
+def case_context(member: Member, case: Case) -> dict[str, Any]:
+    discussion = discussion_for(member, case)
+    highlights = [
+        Highlight(quote["start"], quote["end"], group)
+        for group, answer in enumerate(discussion.answers)
+        for quote in answer.quotes
+    ]
+    base_url = reverse("desk", args=[member.study.name, case.key]) + "document/"
+    return {
+        "reader": reader_for(case.document, base_url=base_url, highlights=highlights),
+        "policy_html": case.policy.html,
+        "discussion": discussion,
+    }
+
+
+def review(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
+    assignment = own_assignment(request, name, key)
+    expert, study = assignment.expert, assignment.expert.study
+    if study.phase == Phase.LABELLING:
+        return redirect("desk", name, key)
+    form = CommentForm(study.labels, request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            add_comment(assignment=assignment, **form.cleaned_data)
+            messages.success(request, "Your comment is saved.")
+            return redirect("review", name, key)
+    context = {"form": form, "position": assignment.position, **case_context(expert, assignment.case)}
+    if study.is_frozen:
+        context["ruling"] = assignment.case.rulings.values("ruling", "note").last()
+    return render(request, "adjudication/review.html", context, status=400 if form.errors else 200)
+
+
+@require_safe
+def next_disagreement(request: HttpRequest, name: str) -> HttpResponse:
+    study = membership(request, name, Role.LEAD).study
+    require_phase(study, Phase.ADJUDICATION, Phase.FROZEN, to="adjudicate")
+    return redirect("gold", name) if study.is_frozen else go_to_next(study)
+
+
+def go_to_next(study: Study, after: UUID | None = None) -> HttpResponse:
+    waiting = [case.key for case in standings(study) if case.unresolved]
+    later = [key for key in waiting if after and key > after]
+    return redirect("ruling", study.name, (later or waiting)[0]) if waiting else redirect("queue", study.name)
+
+
+def ruling_form(request: HttpRequest, lead: Member, case: Case, service: Callable[..., object]) -> RulingForm:
+    """The form as it should be shown next. If it is valid, its ruling has been saved."""
+    data = request.POST.copy() if request.method == "POST" else None
+    form = RulingForm(lead.study.labels, data, initial={"seen": case.rulings.count()})
+    if data and form.is_valid():
+        with refusals_shown_on(form):
+            service(case=case, by=lead.user, **form.cleaned_data)
+        # A lead who was too late is now told, so saving again is deliberate.
+        data["seen"] = str(case.rulings.count())
+    return form
+
+
+def status_of(form: RulingForm) -> int:
+    return 409 if form.non_field_errors() else 400 if form.errors else 200
+
+
+def ruling(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
+    lead = membership(request, name, Role.LEAD)
+    case = readable_case(lead, key)
+    if lead.study.is_frozen and request.method != "POST":
+        return redirect("case", name, key)
+    form = ruling_form(request, lead, case, rule)
+    if form.is_valid():
+        messages.success(request, "Your ruling is saved.")
+        return go_to_next(lead.study, after=key)
+    context = {"form": form, "key": key, "rulings": case.rulings.select_related("by"), **case_context(lead, case)}
+    return render(request, "adjudication/ruling.html", context, status=status_of(form))
+
+
+def frozen_case(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
+    member = membership(request, name, Role.LEAD if request.method == "POST" else Role.ANALYST)
+    require_phase(member.study, Phase.FROZEN, to="see a case in full")
+    case = readable_case(member, key)
+    form = ruling_form(request, member, case, amend)
+    gold_set = gold_set_of(member.study)
+    if form.is_valid():
+        messages.success(request, f"Amended. The gold set is now at version {gold_set.version}.")
+        return redirect("case", name, key)
+    context = {
+        "form": form,
+        "case": case,
+        "gold": gold_set.labels.get(case=case),
+        "rulings": case.rulings.select_related("by"),
+        **case_context(member, case),
+    }
+    return render(request, "adjudication/frozen_case.html", context, status=status_of(form))

@@ -1,0 +1,107 @@
+"""Pages about the whole study after labelling: agreement, the queue, the freeze, the gold set and its downloads."""
+
+import io
+from collections import Counter
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET, require_safe
+
+from adjudication.agreement import agreement_of
+from adjudication.exports import EXPORTS, export
+from adjudication.gold import freeze, gold_set_of
+from adjudication.models import Comment
+from adjudication.noise import noise_in_words
+from adjudication.standing import standings
+from sampling.writing import FORMATS
+from studies.access import membership
+from studies.models import AMBIGUOUS, Phase, Role
+from studies.paging import page_of
+from studies.permissions import require_phase
+
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "jsonl": "application/jsonl; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@require_safe
+def agreement(request: HttpRequest, name: str) -> HttpResponse:
+    measured = agreement_of(membership(request, name, Role.ANALYST).study)
+    pairs = [(pair, zip(measured.labels, pair.table, strict=True)) for pair in measured.pairs if pair.items]
+    context = {
+        "agreement": measured,
+        "in_words": noise_in_words(measured),
+        "page": page_of(request, pairs, size=24),
+    }
+    return render(request, "adjudication/agreement.html", context)
+
+
+@require_safe
+def queue(request: HttpRequest, name: str) -> HttpResponse:
+    study = membership(request, name, Role.LEAD).study
+    if study.is_frozen:
+        return redirect("gold", name)
+    require_phase(study, Phase.ADJUDICATION, to="adjudicate")
+    labelled = [case for case in standings(study) if case.labels]
+    lists = {
+        "disagreements": [case for case in labelled if case.disputed],
+        "hard": [case for case in labelled if case.hard and not case.disputed],
+        "others": [case for case in labelled if not case.hard and not case.disputed],
+    }
+    shown = request.GET.get("list", "")
+    shown = shown if shown in lists else "disagreements"
+    comments = Counter(
+        Comment.objects.filter(assignment__expert__study=study).values_list("assignment__case", flat=True)
+    )
+    context = {
+        "shown": shown,
+        "sizes": {title: len(cases) for title, cases in lists.items()},
+        "unresolved": sum(case.unresolved for case in labelled),
+        "page": page_of(request, [(case, comments[case.case_id]) for case in lists[shown]]),
+    }
+    return render(request, "adjudication/queue.html", context)
+
+
+def freeze_study(request: HttpRequest, name: str) -> HttpResponse:
+    lead = membership(request, name, Role.LEAD)
+    require_phase(lead.study, Phase.ADJUDICATION, to="freeze the study")
+    if request.method == "POST":
+        freeze(study=lead.study, by=lead.user, force="force" in request.POST)
+        messages.success(request, "The gold set is frozen.")
+        return redirect("gold", name)
+    unresolved = sum(case.unresolved for case in standings(lead.study))
+    return render(request, "adjudication/freeze.html", {"unresolved": unresolved})
+
+
+@require_safe
+def gold(request: HttpRequest, name: str) -> HttpResponse:
+    study = membership(request, name, Role.ANALYST).study
+    gold_set = gold_set_of(study)
+    counts = dict(gold_set.labels.values_list("label").annotate(Count("pk")))
+    cases = gold_set.labels.order_by("case__archive_id").values(
+        "label", "source", "case__key", "case__archive_id", "case__cell__name"
+    )
+    context = {
+        "versions": list(study.gold_sets.all()),
+        "settled": sum(counts.get(label, 0) for label in study.labels),
+        "ambiguous": counts.get(AMBIGUOUS, 0),
+        "unlabelled": counts.get("", 0),
+        "exports": EXPORTS,
+        "formats": FORMATS,
+        "page": page_of(request, cases),
+    }
+    return render(request, "adjudication/gold.html", context)
+
+
+@require_GET
+def download(request: HttpRequest, name: str, what: str, format: str, version: int | None = None) -> FileResponse:
+    member = membership(request, name, Role.ANALYST)
+    if what not in EXPORTS or format not in FORMATS:
+        raise Http404
+    data = export(study=member.study, what=what, format=format, version=version, by=member.user)
+    filename = f"{name}-{what}{f'-v{version}' if version else ''}.{format}"
+    return FileResponse(io.BytesIO(data), as_attachment=True, filename=filename, content_type=CONTENT_TYPES[format])

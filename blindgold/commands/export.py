@@ -1,0 +1,28 @@
+import argparse
+import sys
+from pathlib import Path
+
+from adjudication.exports import EXPORTS, export
+from sampling.writing import FORMATS
+from studies.errors import Refused
+from studies.services import study_named
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study")
+    parser.add_argument("--what", choices=EXPORTS, default="gold")
+    parser.add_argument("--format", choices=FORMATS, help="by default the output's suffix, or else csv")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="by default standard output")
+    parser.add_argument("--gold-version", type=int, metavar="N", help="by default the latest")
+
+
+def run(args: argparse.Namespace) -> None:
+    suffix = args.output.suffix.lower().lstrip(".") if args.output else ""
+    format = args.format or (suffix if suffix in FORMATS else "csv")
+    if format == "xlsx" and not args.output and sys.stdout.isatty():
+        raise Refused("A workbook cannot be shown in a terminal. Name a file with --output.")
+    data = export(study=study_named(args.study), what=args.what, format=format, version=args.gold_version, by=None)
+    if args.output:
+        args.output.write_bytes(data)
+    else:
+        sys.stdout.buffer.write(data)

@@ -1,0 +1,18 @@
+import argparse
+
+from adjudication.gold import freeze
+from studies.formatting import counted
+from studies.models import AMBIGUOUS
+from studies.services import study_named
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study")
+    parser.add_argument("--force", action="store_true", help="tag disagreements without a ruling as ambiguous")
+
+
+def run(args: argparse.Namespace) -> None:
+    study = study_named(args.study)
+    labels = freeze(study=study, by=None, force=args.force).labels
+    settled, ambiguous = labels.filter(label__in=study.labels).count(), labels.filter(label=AMBIGUOUS).count()
+    print(f"{study} is frozen, with {counted(settled, 'case')} in the gold set and {ambiguous} ambiguous.")

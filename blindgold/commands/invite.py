@@ -1,0 +1,25 @@
+import argparse
+import sys
+
+from blindgold.overview.inviting import invite
+from studies.errors import Refused
+from studies.models import Role
+from studies.people import clean_email
+from studies.services import study_named
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study")
+    parser.add_argument("email")
+    parser.add_argument("--role", choices=Role.values, help="needed for a person who is new to the study")
+
+
+def run(args: argparse.Namespace) -> None:
+    study = study_named(args.study)
+    role = args.role or study.members.filter(user__email=clean_email(args.email)).values_list("role", flat=True).first()
+    if not role:
+        raise Refused(f"{args.email} is not in {study} yet. To add them, give --role.")
+    link, notices = invite(study=study, email=args.email, role=Role(role), by=None)
+    for notice in notices:
+        print(notice, file=sys.stderr)
+    print(link.url)

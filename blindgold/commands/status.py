@@ -1,0 +1,24 @@
+import argparse
+import json
+from dataclasses import asdict
+
+from labelling.progress import progress_of
+from studies.services import study_named
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(args: argparse.Namespace) -> None:
+    study = study_named(args.study)
+    progress = progress_of(study)
+    if args.json:
+        experts = [asdict(pile) for pile in progress.piles]
+        print(json.dumps({"study": study.name, "phase": study.phase, "experts": experts}, indent=2))
+        return
+    print(f"{study}: {study.phase}, {progress.labelled} of {progress.total} labels in")
+    for pile in progress.piles:
+        note = " (removed)" if pile.removed else "" if pile.joined else " (invited)"
+        print(f"{pile.email}{note}: {pile.labelled} labelled, {pile.open} open, {pile.passed} passed")

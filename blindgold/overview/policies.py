@@ -1,0 +1,42 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from documents.extraction import MAX_FILE_BYTES, Source, policy_text
+from labelling.models import Assignment
+from labelling.policies import replace_policy
+from studies.access import membership
+from studies.formatting import counted
+from studies.forms import TextField, refusals_shown_on
+from studies.models import Role
+
+
+class PolicyForm(forms.Form):
+    text = TextField(label="The right policy", rows=12, max_length=500_000, help_text="Plain text or Markdown.")
+    file = forms.FileField(label="Or upload it", required=False, help_text="A file takes the place of the text above.")
+    reason = TextField(label="Why is it being replaced?", rows=2, help_text="This goes into the audit trail.")
+
+    def new_text(self) -> str:
+        file = self.cleaned_data["file"]
+        return policy_text(Source(file.name, file.read(MAX_FILE_BYTES + 1))) if file else self.cleaned_data["text"]
+
+
+@require_safe
+def policies(request: HttpRequest, name: str) -> HttpResponse:
+    study = membership(request, name, Role.ANALYST).study
+    return render(request, "overview/policies.html", {"policies": study.policies.order_by("name", "-pk")})
+
+
+def replace(request: HttpRequest, name: str, policy: int) -> HttpResponse:
+    lead = membership(request, name, Role.LEAD)
+    old = get_object_or_404(lead.study.policies, pk=policy)
+    form = PolicyForm(request.POST or None, request.FILES or None, initial={"text": old.text})
+    if form.is_valid():
+        with refusals_shown_on(form):
+            count = replace_policy(policy=old, text=form.new_text(), reason=form.cleaned_data["reason"], by=lead.user)
+            messages.success(request, f"Replaced. Its cases are open again, with {counted(count, 'label')} superseded.")
+            return redirect("policies", name)
+    context = {"form": form, "policy": old, "labels": Assignment.objects.filter(case__policy=old).labelled().count()}
+    return render(request, "overview/replace_policy.html", context, status=400 if form.errors else 200)

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from blindgold.overview import audit, deleting, people, policies, views
+
+urlpatterns = [
+    path("", views.study, name="study"),
+    path("people/", people.people, name="people"),
+    path("people/<int:person>/reset/", people.reset, name="reset-password"),
+    path("people/<int:person>/remove/", people.remove, name="remove-person"),
+    path("policies/", policies.policies, name="policies"),
+    path("policies/<int:policy>/", policies.replace, name="replace-policy"),
+    path("audit/", audit.audit, name="audit"),
+    path("delete/", deleting.delete, name="delete-study"),
+]

@@ -1,0 +1,72 @@
+"""The first pages that each role sees."""
+
+from datetime import timedelta
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from adjudication.answers import disagreements_of
+from adjudication.models import Ruling
+from adjudication.standing import standings
+from labelling.models import Assignment, State
+from labelling.progress import progress_of
+from sampling.models import Plan
+from studies.access import membership, user_of
+from studies.accounts import resets_of
+from studies.models import Member, Phase, Role
+from studies.paging import page_of
+
+RESET_WARNING_LASTS = timedelta(days=30)
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    places = user.memberships.admitted().order_by("-study__created_at")
+    context = {
+        "studies": places.values("role", "study__name", "study__phase", "study__simulated"),
+        "resets": resets_of(user).filter(issued_at__gt=timezone.now() - RESET_WARNING_LASTS),
+    }
+    return render(request, "overview/home.html", context)
+
+
+@require_safe
+def study(request: HttpRequest, name: str) -> HttpResponse:
+    member = membership(request, name)
+    return expert_overview(request, member) if member.role == Role.EXPERT else staff_overview(request, member)
+
+
+def expert_overview(request: HttpRequest, expert: Member) -> HttpResponse:
+    pile = Assignment.objects.filter(expert=expert).held()
+    states = dict(pile.order_by().values_list("state").annotate(Count("pk")))
+    context = {
+        "page": page_of(request, pile.values("position", "state", "case__key", "label__label")),
+        "total": sum(states.values()),
+        "open": states.get(State.OPEN, 0),
+        "done": sum(states.values()) - states.get(State.OPEN, 0),
+    }
+    if expert.study.phase != Phase.LABELLING:
+        context["disagreements"] = dict(disagreements_of(expert).values_list("case__key", "position"))
+    if expert.study.is_frozen:
+        ruled = Ruling.objects.filter(case__in=pile.values("case"))
+        context["ruled"] = set(ruled.values_list("case__key", flat=True))
+    return render(request, "overview/expert.html", context)
+
+
+def staff_overview(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    progress = progress_of(study)
+    if request.htmx:  # type: ignore[attr-defined]
+        return render(request, "overview/staff.html#progress", {"progress": progress})
+    context = {
+        "progress": progress,
+        "passed": sum(pile.passed for pile in progress.piles),
+        "cases": study.cases.count(),
+        "plan_sha256": Plan.objects.values_list("sha256", flat=True).get(study=study),
+    }
+    if study.phase == Phase.ADJUDICATION:
+        context["unresolved"] = sum(case.unresolved for case in standings(study))
+    return render(request, "overview/staff.html", context)
