@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from blindgold.demo import views
+
+urlpatterns = [
+    path("demo/", views.welcome, name="demo"),
+    path("demo/<slug:entrance>/", views.enter, name="demo-enter"),
+]
