@@ -1,6 +1,7 @@
 """How scores read, on a page and in a terminal."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 UNDEFINED = "undefined"
@@ -33,3 +34,12 @@ def amount(value: float | None) -> str:
     if value >= 100 or value == 0:
         return f"{value:,.0f}"
     return f"{value:.3g}" if value >= 0.0001 else f"{value:.1e}"
+
+
+def p_value(value: float) -> str:
+    return "below 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def moment(when: datetime) -> str:
+    """To the second, since the order of a signature and a freeze can matter."""
+    return f"{when.day} {when:%B %Y, %H:%M:%S} UTC"

@@ -16,7 +16,7 @@ class Section:
     """Both functions return None for an arm that the section knows nothing about."""
 
     name: str  # its key in the arm's JSON
-    template: str  # rendered with `measures` and `arm_name`
+    template: str  # rendered with `measures`, `arm_name`, `study_name` and `linked`
     measure: Callable[[Arm, Gold], dict[str, Any] | None]
     transcript_url: Callable[[Arm], Callable[[str], str] | None]
 

@@ -85,6 +85,13 @@ def answers_digest(study: Study, answers: Mapping[int, Sequence[Answer]]) -> str
     return digest({str(key): [archive_id, *map(stored, answers[pk])] for pk, key, archive_id in cases})
 
 
+def text_hashes(study: Study) -> dict[str, str]:
+    """What `add_arm` records for an arm that read the study's own policies and extracted text."""
+    policies = study.policies.filter(replaced_at=None).values_list("sha256", flat=True)
+    documents = study.documents.values_list("text_sha256", flat=True)
+    return {"policy_hash": digest(sorted(policies)), "document_hash": digest(sorted(documents))}
+
+
 def add_archive_arm(study: Study, *, by: User | None = None) -> Arm | None:
     """The archive's own verdicts as an arm, if it has any."""
     cases = list(study.cases.values_list("pk", "verdict", "confidence"))
@@ -114,8 +121,7 @@ def revise_comparison(
     *, comparison: Comparison, candidate: str, baseline: str, rule: Rule, signers: Sequence[User], by: User | None
 ) -> Comparison:
     comparison = open_comparison(comparison, by)
-    if not comparison.can_change:
-        raise Refused("A rule is locked once somebody has signed it or its scores can be seen. Write a new comparison.")
+    require_changeable(comparison)
     write(comparison, candidate, baseline, rule, signers)
     record(comparison.study, "comparison revised", by=by, **terms(comparison))
     return comparison
@@ -142,6 +148,11 @@ def withdraw_comparison(*, comparison: Comparison, reason: str, by: User | None)
     comparison.withdrawn_at, comparison.withdrawal_reason = timezone.now(), reason.strip()
     comparison.save(update_fields=["withdrawn_at", "withdrawal_reason"])
     record(comparison.study, "comparison withdrawn", by=by, comparison=comparison.number, reason=reason.strip())
+
+
+def require_changeable(comparison: Comparison) -> None:
+    if not comparison.can_change:
+        raise Refused("A rule is locked once somebody has signed it or its scores can be seen. Write a new comparison.")
 
 
 def open_comparison(comparison: Comparison, by: User | None) -> Comparison:

@@ -22,19 +22,19 @@ BATCH = 500
 class Decision:
     outcome: Outcome
     conditions: list[Condition]
-    pivotal: list[str]  # the cases whose label, changed alone, gives another outcome
 
 
 def decide(rule: Rule, pair: Pair) -> Decision:
     """The first arm is the candidate. No decision is made while a cell has no finished case."""
     conditions = rule.conditions(evidence(rule, pair, [None])[0])
+    return Decision(Outcome.UNDECIDED if pair.gold.empty_cells else rule.outcome(conditions), conditions)
+
+
+def pivotal_cases(rule: Rule, pair: Pair) -> set[str]:
+    """The cases whose label, changed alone to another class, gives another outcome."""
     if pair.gold.empty_cells:
-        return Decision(Outcome.UNDECIDED, conditions, [])
-    outcome = rule.outcome(conditions)
-    return Decision(outcome, conditions, pivotal_cases(rule, pair, outcome))
-
-
-def pivotal_cases(rule: Rule, pair: Pair, outcome: Outcome) -> list[str]:
+        return set()
+    outcome = decide(rule, pair).outcome
     # Cases with the same cell, label and verdicts have the same effect, so one of each kind is tried.
     kinds = defaultdict(list)
     for case in pair.gold.decided:
@@ -42,13 +42,13 @@ def pivotal_cases(rule: Rule, pair: Pair, outcome: Outcome) -> list[str]:
         kinds[case.cell, case.label, *verdicts].append(case)
     alike = {cases[0]: cases for cases in kinds.values()}
     changes = [(c, replace(c, label=label)) for c in alike for label in pair.gold.classes if label != c.label]
-    pivotal = set()
+    pivotal: set[str] = set()
     for start in range(0, len(changes), BATCH):
         batch = changes[start : start + BATCH]
         for (case, _), found in zip(batch, evidence(rule, pair, batch), strict=True):
             if rule.outcome(rule.conditions(found)) != outcome:
                 pivotal.update(other.id for other in alike[case])
-    return sorted(pivotal)
+    return pivotal
 
 
 def evidence(rule: Rule, pair: Pair, changes: Sequence[Change | None]) -> list[Evidence]:

@@ -8,6 +8,8 @@ from evaluation.scoring.arms import ArmScores, score_arm
 from evaluation.scoring.gold import Answers, Gold
 from evaluation.scoring.pairs import Pair
 
+MEASURES = [field.name for field in fields(ArmScores)]
+
 
 def summarise(gold: Gold, arms: Mapping[str, Answers], pair: Pair | None) -> dict[str, Any]:
     """Each measure holds the arms under their names."""
@@ -25,7 +27,7 @@ def summarise(gold: Gold, arms: Mapping[str, Answers], pair: Pair | None) -> dic
         "empty_cells": gold.empty_cells,
         "ambiguous_share": ambiguous.estimate,
         "ambiguous_interval": ambiguous.interval,
-        **{field.name: {name: scores[name][field.name] for name in arms} for field in fields(ArmScores)},
+        **{measure: {name: scores[name][measure] for name in arms} for measure in MEASURES},
         "difference": asdict(pair.difference("accuracy")) if pair else None,
         "recall_difference": asdict(pair.difference("recall")) if pair else None,
         "mcnemar": asdict(pair.mcnemar()) if pair else None,

@@ -7,7 +7,7 @@ from sklearn import metrics
 from evaluation.answers import Answer
 from evaluation.rules import Outcome, make_rule
 from evaluation.scoring.arms import accuracy_by_group, score_arm
-from evaluation.scoring.decisions import decide
+from evaluation.scoring.decisions import decide, pivotal_cases
 from evaluation.scoring.gold import Gold, GoldCase
 from evaluation.scoring.pairs import Pair
 
@@ -150,6 +150,6 @@ def test_the_pivotal_cases_are_those_found_by_deciding_again_for_every_change(ru
                 cases = [replace(other, label=label) if other == case else other for other in gold.cases]
                 if decide(rule, Pair(replace(gold, cases=cases), *arms)).outcome != decision.outcome:
                     expected.add(case.id)
-        assert set(decision.pivotal) == expected
+        assert pivotal_cases(rule, Pair(gold, *arms)) == expected
         fragile += bool(expected)
     assert fragile

@@ -1,0 +1,39 @@
+import argparse
+from pathlib import Path
+
+from evaluation.uploads import OTHER_TEXT, STUDY_TEXT, Description, add_arm_from_file, names_in
+from sampling.tables import add_table_options, table_options
+from studies.services import study_named
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study", metavar="STUDY")
+    parser.add_argument("arm", metavar="ARM", help="a name for the arm")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a table of id and verdict")
+    parser.add_argument("--missing-as-wrong", action="store_true", help="count cases that the file lacks as wrong")
+    about = parser.add_argument_group("what the arm is")
+    about.add_argument("--protocol", default="", help="how it reaches a verdict, such as single or council")
+    for kind in ("models", "skills", "guardrails"):
+        about.add_argument(f"--{kind}", type=names_in, default=[], metavar="A,B", help=f"the {kind} that it uses")
+    for kind in ("policy", "document"):
+        about.add_argument(
+            f"--{kind}-text",
+            choices=[STUDY_TEXT, OTHER_TEXT],
+            help=f"whether it read the {kind} text of the inputs export or another",
+        )
+    add_table_options(parser, numbers=True)
+
+
+def run(args: argparse.Namespace) -> None:
+    study = study_named(args.study)
+    texts = (args.policy_text or "", args.document_text or "")
+    arm = add_arm_from_file(
+        study=study,
+        name=args.arm,
+        source=args.file,
+        description=Description(args.protocol, args.models, args.skills, args.guardrails, *texts),
+        by=None,
+        missing_as_wrong=args.missing_as_wrong,
+        options=table_options(args),
+    )
+    print(f"Added the arm {arm} to {study}." + ("" if study.is_frozen else " Its scores appear after the freeze."))

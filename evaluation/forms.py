@@ -1,0 +1,112 @@
+from typing import Any, cast
+
+from django import forms
+
+from evaluation.models import Comparison
+from evaluation.rules import PRESETS, make_rule
+from evaluation.uploads import LONGEST_DESCRIPTION, OTHER_TEXT, STUDY_TEXT, Description, names_in
+from sampling.tables import TableOptions
+from studies.forms import TextField
+from studies.models import Role, Study, User
+
+TEXTS = [("", "Not stated"), (STUDY_TEXT, "As in the exported inputs"), (OTHER_TEXT, "Another text")]
+
+
+class ArmForm(forms.Form):
+    name = forms.CharField(max_length=60, help_text="One word, such as single or council-v2.")
+    file = forms.FileField(
+        label="Predictions",
+        help_text="CSV, XLSX or JSONL with the columns id and verdict, and optionally confidence, latency_ms, cost "
+        "and tokens. The id is a case's key or its archive id. A file for the whole archive is fine.",
+    )
+    missing_as_wrong = forms.BooleanField(label="Count cases that the file lacks as wrong", required=False)
+    protocol = forms.CharField(
+        max_length=LONGEST_DESCRIPTION, required=False, help_text="How it reaches a verdict, such as single or council."
+    )
+    models = forms.CharField(max_length=500, required=False, help_text="Separate several with commas.")
+    skills = forms.CharField(max_length=500, required=False)
+    guardrails = forms.CharField(max_length=500, required=False)
+    policy_text = forms.ChoiceField(label="The policy text that it read", choices=TEXTS, required=False)
+    document_text = forms.ChoiceField(label="The document text that it read", choices=TEXTS, required=False)
+    sheet = forms.CharField(label="Sheet of the workbook", max_length=100, required=False)
+    encoding = forms.CharField(max_length=40, required=False, help_text="If not UTF-8, UTF-16 or Windows-1252.")
+    decimal_mark = forms.ChoiceField(
+        choices=[("", "As the file shows"), ("point", "Point"), ("comma", "Comma")], required=False
+    )
+
+    def arguments(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        lists = {kind: names_in(data[kind]) for kind in ("models", "skills", "guardrails")}
+        texts = {kind: data[kind] for kind in ("policy_text", "document_text")}
+        return {
+            "name": data["name"],
+            "source": data["file"].file,
+            "file_name": data["file"].name,
+            "missing_as_wrong": data["missing_as_wrong"],
+            "description": Description(data["protocol"], **lists, **texts),
+            "options": TableOptions(**{key: data[key] or None for key in ("sheet", "encoding", "decimal_mark")}),
+        }
+
+
+class RuleForm(forms.Form):
+    """A comparison without its signers, which needs no study."""
+
+    candidate = forms.CharField(
+        max_length=60,
+        widget=forms.TextInput({"list": "arm-names"}),
+        help_text="The arm that must earn its place, usually the dearer one. It need not exist yet.",
+    )
+    baseline = forms.CharField(
+        max_length=60, widget=forms.TextInput({"list": "arm-names"}), help_text="The arm that it must beat."
+    )
+    metric = forms.ChoiceField(
+        label="What must be better",
+        choices=[("accuracy", "Accuracy"), ("recall", "Recall of the positive class")],
+        initial="accuracy",
+        widget=forms.RadioSelect,
+    )
+    rule = forms.ChoiceField(
+        choices=[(name, name.capitalize()) for name in PRESETS], initial="margin", widget=forms.RadioSelect
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for thresholds in PRESETS.values():
+            for name, threshold in thresholds.items():
+                self.fields[name] = forms.FloatField(
+                    label=threshold.label,
+                    initial=threshold.default,
+                    min_value=0,
+                    max_value=threshold.most,
+                    required=False,
+                )
+
+    def arguments(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        thresholds = {name: data[name] for name in PRESETS[data["rule"]] if data[name] is not None}
+        rule = make_rule(data["rule"], data["metric"], thresholds)
+        return {"candidate": data["candidate"], "baseline": data["baseline"], "rule": rule}
+
+
+class ComparisonForm(RuleForm):
+    signers = forms.ModelMultipleChoiceField(
+        User.objects.none(), widget=forms.CheckboxSelectMultiple, help_text="Typically a lead and the budget owner."
+    )
+
+    def __init__(self, *args: Any, study: Study, **options: Any) -> None:
+        super().__init__(*args, **options)
+        staff = study.members.current().exclude(role=Role.EXPERT).values("user")
+        signers = cast(forms.ModelMultipleChoiceField, self.fields["signers"])
+        signers.queryset = User.objects.filter(pk__in=staff).order_by("email")
+
+    @staticmethod
+    def initial_from(comparison: Comparison) -> dict[str, Any]:
+        named = {"candidate": comparison.candidate, "baseline": comparison.baseline, "metric": comparison.metric}
+        return named | {"rule": comparison.preset, "signers": comparison.signers.all(), **comparison.thresholds}
+
+    def arguments(self) -> dict[str, Any]:
+        return super().arguments() | {"signers": list(self.cleaned_data["signers"])}
+
+
+class WithdrawalForm(forms.Form):
+    reason = TextField(rows=2, max_length=1000, help_text="It appears in every report of this study.")

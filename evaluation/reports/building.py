@@ -1,0 +1,149 @@
+"""A report as plain data. The page, the HTML file and the JSON file all show this and nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib import metadata
+from typing import Any
+
+from django.utils import timezone
+
+from adjudication.agreement import agreement_of
+from adjudication.coefficients import Coefficient
+from adjudication.models import GoldSet
+from adjudication.noise import noise_in_words
+from evaluation.differences import differences_between
+from evaluation.models import Arm, Comparison
+from evaluation.reports import history, sentences
+from evaluation.reports.cautions import cautions
+from evaluation.reports.results import Results
+from evaluation.rules import TOLERANCE
+from evaluation.scoring.arms import accuracy_by_group
+from evaluation.scoring.decisions import decide, pivotal_cases
+from evaluation.scoring.pairs import Pair, is_right
+from evaluation.scoring.summary import summarise
+from evaluation.sections import SECTIONS
+from studies import audit
+from studies.models import AMBIGUOUS
+
+FORMAT = 1
+
+
+def build_scores(results: Results, gold_set: GoldSet, arms: Sequence[Arm], pair: Pair | None = None) -> dict[str, Any]:
+    gold = results.gold(gold_set)
+    return {
+        "study": results.study.name,
+        "classes": results.study.labels,
+        "gold_version": gold_set.version,
+        "agreement": agreement(results, gold_set),
+        "cell_sizes": gold.cell_sizes,
+        "arms": {arm.name: about_arm(results, gold_set, arm) for arm in arms},
+        **summarise(gold, {arm.name: results.answers(arm) for arm in arms}, pair),
+        **{
+            key: {arm.name: figures(accuracy_by_group(gold, results.answers(arm), groups)) for arm in arms}
+            for key, groups in (("by_difficulty", results.by_difficulty), ("by_length", results.by_length))
+        },
+    }
+
+
+def build_report(results: Results, comparison: Comparison, version: int | None = None) -> dict[str, Any]:
+    study = results.study
+    candidate, baseline = results.arms_of(comparison)
+    gold_set = results.gold_set_of(comparison) if version is None else results.gold_set(version)
+    pair = results.pair(comparison, gold_set)
+    decision, pivotal = decide(comparison.rule, pair), pivotal_cases(comparison.rule, pair)
+    wording = comparison.rule.wording(study.positive)
+    comparisons = history.comparisons_of(study, results)
+    arms = [candidate, baseline, *(arm for arm in results.arms if arm not in (candidate, baseline))]
+    report = {
+        "format": FORMAT,
+        "made_at": timezone.now(),
+        "simulated": study.simulated or candidate.simulated or baseline.simulated,
+        "comparison": next(each for each in comparisons if each["number"] == comparison.number),
+        "outcome": decision.outcome.value,
+        "conditions": [
+            asdict(condition) | {"text": wording[condition.name], "reading": sentences.reading(condition)}
+            for condition in decision.conditions
+        ],
+        "pivotal_cases": sorted(pivotal),
+        **build_scores(results, gold_set, arms, pair),
+        "arms_differ_in": differences_between(candidate, baseline),
+        "discordant_cases": discordant_cases(results, pair, pivotal),
+        "sample": history.sample_of(study),
+        "comparisons": comparisons,
+        "versions": history.versions_of(comparison, results),
+        "other_studies": history.other_studies(study),
+        "software": f"blindgold {metadata.version('blindgold')}",
+        "hashes": {
+            "archive": study.plan.archive_sha256,
+            "plan": study.plan.sha256,
+            "gold_set": gold_set.sha256,
+            "comparison": comparison.sha256,
+            "audit_head": audit.head(study),
+        },
+    }
+    interval = sentences.lead_of(report)["interval"]
+    report["indistinguishable"] = bool(interval and interval[0] <= TOLERANCE and interval[1] >= -TOLERANCE)
+    words = {
+        "headline": sentences.headline(report),
+        "reservations": sentences.reservations(report),
+        "cautions": cautions(report, comparison, results),
+    }
+    return words | report
+
+
+def figures(groups: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    return {name: asdict(figure) for name, figure in groups.items()}
+
+
+def agreement(results: Results, gold_set: GoldSet) -> dict[str, Any]:
+    """Cohen's kappa describes one pair of experts, so with more pairs there is only alpha."""
+    measured = agreement_of(results.study)
+    pairs = [pair for pair in measured.pairs if pair.items]
+    kappa = pairs[0].kappa if len(pairs) == 1 else Coefficient(None)
+    read_twice = [case.label for case in results.gold(gold_set).cases if len(results.difficulties[case.id]) > 1]
+    return {
+        "cases": measured.shared_items,
+        "raw": {"estimate": measured.raw.value, "interval": measured.raw.interval},
+        "kappa": {"estimate": kappa.value, "interval": kappa.interval},
+        "alpha": measured.alpha.value,
+        "ambiguous_share": read_twice.count(AMBIGUOUS) / len(read_twice) if read_twice else None,
+        "in_words": " ".join(noise_in_words(measured)),
+    }
+
+
+def about_arm(results: Results, gold_set: GoldSet, arm: Arm) -> dict[str, Any]:
+    measures = {name: section.measure(arm, results.gold(gold_set)) for name, section in SECTIONS.items()}
+    return {
+        "protocol": arm.protocol,
+        "models": arm.model_names,
+        "skills": arm.skills,
+        "guardrails": arm.guardrails,
+        "policy_hash": arm.policy_hash,
+        "document_hash": arm.document_hash,
+        "settings": dict(sorted(arm.settings.items())),
+        "simulated": arm.simulated,
+        "added_at": arm.added_at,
+        "added_after_freeze": arm.added_at >= results.gold_sets[1].made_at,
+        "sha256": arm.sha256,
+        **{name: found for name, found in measures.items() if found is not None},
+    }
+
+
+def discordant_cases(results: Results, pair: Pair, pivotal: set[str]) -> list[dict[str, Any]]:
+    """Those that count most come first."""
+    archive_ids = {str(key): id for key, id in results.study.cases.values_list("key", "archive_id")}
+    weights = pair.gold.weights
+    return [
+        {
+            "key": case.id,
+            "id": archive_ids[case.id],
+            "cell": case.cell,
+            "weight": weights[case.cell],
+            "label": case.label,
+            "candidate": pair.first[case.id][0].verdict or None,
+            "baseline": pair.second[case.id][0].verdict or None,
+            "right": "candidate" if is_right(pair.first, case) else "baseline",
+            "pivotal": case.id in pivotal,
+        }
+        for case in sorted(pair.discordant(), key=lambda case: (-weights[case.cell], archive_ids[case.id]))
+    ]

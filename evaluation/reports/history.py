@@ -1,0 +1,79 @@
+"""Everything else that was tried, so that a report cannot be the lucky one of several without showing it."""
+
+from typing import Any
+
+from evaluation.models import Comparison
+from evaluation.reports.results import Results
+from evaluation.standing import standing_of
+from studies.models import Study
+
+
+def results_if_frozen(study: Study) -> Results | None:
+    return Results(study) if study.is_frozen else None
+
+
+def comparisons_of(study: Study, results: Results | None) -> list[dict[str, Any]]:
+    """Withdrawn ones too."""
+    return [describe(each, results) for each in study.comparisons.prefetch_related("signers", "signatures")]
+
+
+def describe(comparison: Comparison, results: Results | None) -> dict[str, Any]:
+    outcome = version = visible_at = None
+    if results and comparison.has_report:
+        gold_set = results.gold_set_of(comparison)
+        outcome, version = results.outcome(comparison, gold_set).value, gold_set.version
+        visible_at = results.scores_visible_at(comparison)
+    return {
+        "number": comparison.number,
+        "candidate": comparison.candidate,
+        "baseline": comparison.baseline,
+        "rule": comparison.preset,
+        "metric": comparison.metric,
+        "thresholds": dict(sorted(comparison.thresholds.items())),
+        "text": comparison.text,
+        "written_at": comparison.created_at,
+        "signatures": [{"signer": who, "signed_at": when} for who, when in comparison.signing_times().items()],
+        "signed_at": comparison.signed_at,
+        "standing": standing_of(comparison, visible_at).value,
+        "withdrawn_at": comparison.withdrawn_at,
+        "withdrawal_reason": comparison.withdrawal_reason,
+        "outcome": outcome,
+        "gold_version": version,
+    }
+
+
+def versions_of(comparison: Comparison, results: Results) -> list[dict[str, Any]]:
+    return [
+        {
+            "version": gold_set.version,
+            "reason": gold_set.reason,
+            "made_at": gold_set.made_at,
+            "sha256": gold_set.sha256,
+            "outcome": results.outcome(comparison, gold_set).value,
+        }
+        for gold_set in results.gold_sets.values()
+    ]
+
+
+def other_studies(study: Study) -> list[dict[str, Any]]:
+    """The reader need not belong to these, so only their names, seeds and outcomes are given."""
+    sisters = Study.objects.filter(plan__archive_sha256=study.plan.archive_sha256).exclude(pk=study.pk)
+    shown = ("number", "candidate", "baseline", "rule", "outcome", "withdrawn_at")
+    return [
+        {
+            "name": sister.name,
+            "seed": sample_of(sister)["seed"],
+            "phase": sister.phase,
+            "created_at": sister.created_at,
+            "comparisons": [
+                {key: comparison[key] for key in shown}
+                for comparison in comparisons_of(sister, results_if_frozen(sister))
+            ],
+        }
+        for sister in sisters.select_related("plan").order_by("pk")
+    ]
+
+
+def sample_of(study: Study) -> dict[str, Any]:
+    settings = study.plan.body["settings"]["sample"]
+    return {"seed": settings["seed"], "allocation": settings["allocation"], "excluded": study.plan.body["excluded"]}

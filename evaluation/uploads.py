@@ -1,0 +1,80 @@
+"""Adding an arm from a file of predictions that was made elsewhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from evaluation.answers import Answer
+from evaluation.models import Arm
+from evaluation.predictions import read_predictions
+from evaluation.services import add_arm, require_new_arm_name, text_hashes
+from sampling.tables import NO_OPTIONS, TableOptions
+from studies.errors import Refused
+from studies.models import Study, User
+
+# Whose policy or document text an arm read: the study's, as the `inputs` export gives it, or another.
+STUDY_TEXT, OTHER_TEXT = "study", "other"
+LONGEST_DESCRIPTION = 100
+NO_ROW = Answer(failure="The file has no verdict for this case.")
+
+
+@dataclass(frozen=True)
+class Description:
+    """What the analyst says the arm is. Anything empty was not stated."""
+
+    protocol: str = ""
+    models: Sequence[str] = ()
+    skills: Sequence[str] = ()
+    guardrails: Sequence[str] = ()
+    policy_text: str = ""
+    document_text: str = ""
+
+
+def names_in(text: str) -> list[str]:
+    return sorted({name.strip() for name in text.split(",")} - {""})
+
+
+def add_arm_from_file(
+    *,
+    study: Study,
+    name: str,
+    source: Path | IO[bytes],
+    description: Description,
+    by: User | None,
+    file_name: str | None = None,
+    missing_as_wrong: bool = False,
+    options: TableOptions = NO_OPTIONS,
+) -> Arm:
+    require_new_arm_name(study, name)
+    if len(description.protocol) > LONGEST_DESCRIPTION:
+        raise Refused(f"Name the protocol in at most {LONGEST_DESCRIPTION} characters.")
+    cases = {str(key): (pk, archive_id) for pk, key, archive_id in study.cases.values_list("pk", "key", "archive_id")}
+    found = read_predictions(
+        source,
+        cases={archive_id: key for key, (_, archive_id) in cases.items()} | {key: key for key in cases},
+        verdict_of=lambda table, row: table.choice(row, "verdict", study.labels),
+        name=file_name,
+        options=options,
+    )
+    if (missing := sorted(cases.keys() - found.keys())) and not missing_as_wrong:
+        raise Refused(
+            f"The file has no verdict for {len(missing):,} of the {len(cases):,} cases. Add them, or confirm that "
+            "missing cases count as wrong (--missing-as-wrong).",
+            f"Their keys are {', '.join(missing)}.",
+        )
+    stated = {"policy_hash": description.policy_text, "document_hash": description.document_text}
+    ours = text_hashes(study)
+    hashes = {field: ours[field] if text == STUDY_TEXT else text for field, text in stated.items()}
+    return add_arm(
+        study=study,
+        name=name,
+        answers={pk: [found.get(key, NO_ROW)] for key, (pk, _) in cases.items()},
+        by=by,
+        protocol=description.protocol.strip(),
+        models=description.models,
+        skills=description.skills,
+        guardrails=description.guardrails,
+        policy_hash=hashes["policy_hash"],
+        document_hash=hashes["document_hash"],
+    )

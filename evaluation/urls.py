@@ -1,0 +1,18 @@
+from django.urls import path
+
+from evaluation.views import arms, comparisons, reports
+
+urlpatterns = [
+    path("arms/", arms.arms, name="arms"),
+    path("arms/add/", arms.add_arm, name="add-arm"),
+    path("arms/<str:arm_name>/scores/", arms.arm, name="arm"),
+    path("comparisons/", comparisons.comparisons, name="comparisons"),
+    path("comparisons/add/", comparisons.add_comparison, name="add-comparison"),
+    path("comparisons/<int:number>/", comparisons.comparison, name="comparison"),
+    path("comparisons/<int:number>/revise/", comparisons.revise_comparison, name="revise-comparison"),
+    path("comparisons/<int:number>/sign/", comparisons.sign_comparison, name="sign-comparison"),
+    path("comparisons/<int:number>/withdraw/", comparisons.withdraw_comparison, name="withdraw-comparison"),
+    path("comparisons/<int:number>/report/", reports.report, name="report"),
+    path("comparisons/<int:number>/report.html", reports.download, {"format": "html"}, name="report-html"),
+    path("comparisons/<int:number>/report.json", reports.download, {"format": "json"}, name="report-json"),
+]

@@ -1,0 +1,52 @@
+"""An arm's answers are read only through `Results`, which refuses before the freeze and is slow to import."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from evaluation.forms import ArmForm
+from evaluation.models import Arm
+from evaluation.uploads import add_arm_from_file
+from studies.access import membership
+from studies.forms import refusals_shown_on
+from studies.models import Role, Study
+
+
+def arms(request: HttpRequest, name: str) -> HttpResponse:
+    study = membership(request, name, Role.ANALYST).study
+    added = list(study.arms.select_related("added_by"))
+    wanted = {
+        arm for pair in study.comparisons.filter(withdrawn_at=None).values_list("candidate", "baseline") for arm in pair
+    }
+    awaited = sorted(arm for arm in wanted if arm.lower() not in {each.name.lower() for each in added})
+    scores = scores_of(study, added) if study.is_frozen and added else {}
+    return render(request, "evaluation/arms.html", {"study": study, "added": added, "awaited": awaited, **scores})
+
+
+def arm(request: HttpRequest, name: str, arm_name: str) -> HttpResponse:
+    study = membership(request, name, Role.ANALYST).study
+    scores = scores_of(study, [get_object_or_404(study.arms, name=arm_name)])
+    return render(request, "evaluation/arm.html", {"study": study, "arm": scores["arms"][0], **scores})
+
+
+def add_arm(request: HttpRequest, name: str) -> HttpResponse:
+    member = membership(request, name, Role.ANALYST)
+    data = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = ArmForm(*data, initial={"name": request.GET.get("name", "")})
+    if form.is_valid():
+        with refusals_shown_on(form):
+            added = add_arm_from_file(study=member.study, by=member.user, **form.arguments())
+            messages.success(request, f"Added the arm {added}.")
+            return redirect("arms", name)
+    return render(request, "evaluation/add_arm.html", {"study": member.study, "form": form})
+
+
+def scores_of(study: Study, arms: list[Arm]) -> dict[str, Any]:
+    from evaluation.reports.building import build_scores
+    from evaluation.reports.pages import scores_context
+    from evaluation.reports.results import Results
+
+    results = Results(study)
+    return scores_context(build_scores(results, results.gold_set(), arms)) | {"linked": True}

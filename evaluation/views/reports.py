@@ -1,0 +1,35 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+
+from evaluation.views.comparisons import comparison_of
+
+CONTENT_TYPES = {"html": "text/html; charset=utf-8", "json": "application/json"}
+
+
+def report(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    from evaluation.reports.building import build_report
+    from evaluation.reports.pages import report_context, with_transcripts
+    from evaluation.reports.results import Results
+
+    member, comparison = comparison_of(request, name, number)
+    results = Results(member.study)
+    context = report_context(build_report(results, comparison, asked_version(request)))
+    discordant = with_transcripts(context["discordant"], results.arms_of(comparison))
+    return render(request, "evaluation/report.html", context | {"discordant": discordant, "linked": True})
+
+
+def download(request: HttpRequest, name: str, number: int, format: str) -> HttpResponse:
+    from evaluation.reports.pages import download_report
+
+    member, comparison = comparison_of(request, name, number)
+    content = download_report(comparison=comparison, format=format, version=asked_version(request), by=member.user)
+    disposition = content_disposition_header(True, f"{name}-report-{number}.{format}")
+    return HttpResponse(content, content_type=CONTENT_TYPES[format], headers={"Content-Disposition": disposition})
+
+
+def asked_version(request: HttpRequest) -> int | None:
+    try:
+        return int(request.GET["version"]) if "version" in request.GET else None
+    except ValueError:
+        raise Http404 from None
