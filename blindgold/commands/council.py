@@ -3,9 +3,10 @@ import json
 import sys
 from dataclasses import fields, replace
 
-from evaluation.arms.costs import Sizes, council_usage, money
+from evaluation.arms.costs import Sizes, council_usage
 from evaluation.arms.independence import coverage, effective_seats
 from evaluation.arms.seats import MAX_SEATS, MIN_SEATS
+from evaluation.figures import amount
 from studies.errors import Refused
 
 SIZES = {
@@ -60,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"For one case: {usage.calls:,} calls and {usage.total_tokens:,} tokens", end=" ")
         print(
             f"({usage.input_tokens:,} in, {usage.output_tokens:,} out)"
-            + (f", costing {money(usage.cost)}." if args.price else ".")
+            + (f", costing {amount(usage.cost)}." if args.price else ".")
         )
         print(f"\nA model, if one seat catches {args.catch:.0%} of the positive cases:\n")
         print("Error correlation  Effective seats  Coverage")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from evaluation.arms.recipe import Speaker
 
@@ -37,6 +37,10 @@ class Answer:
     self_audit: str = ""
     dissent: str = ""
 
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Answer":
+        return cls(**stored | {"quotes": tuple(Quote(**quote) for quote in stored["quotes"])})
+
 
 @dataclass(frozen=True)
 class Turn:
@@ -54,7 +58,7 @@ class Turn:
 
 
 class CaseFailed(Exception):
-    """Too few speakers answered. The message is the cause, a key of `calls.CAUSES`."""
+    """Too few speakers answered. The message is the cause, a key of `CAUSES`."""
 
 
 class Ask(Protocol):

@@ -3,34 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from evaluation.arms.ask import Answer, Question, Turn
+from evaluation.arms.causes import CAUSES
 from evaluation.arms.prompting import Prompt, added_fields, build_prompt
 from evaluation.arms.recipe import Recipe
-from evaluation.arms.replies import InvalidReply, read_answer, storable
+from evaluation.arms.replies import InvalidReply, read_answer, scrubbed
 
 MAX_REPLY = 200_000  # characters
 MAX_PAUSE = 60  # seconds
-
-
-class Cause(NamedTuple):
-    words: str
-    tries: int
-    pause: float = 0
-
-
-CAUSES = {
-    "rate_limit": Cause("rate limit", tries=6, pause=0.5),
-    "server_error": Cause("server error", tries=3, pause=0.5),
-    "timeout": Cause("time-out", tries=2),
-    "invalid": Cause("invalid reply", tries=3),
-    "cut_off": Cause("reply cut off", tries=2),
-    "command_failed": Cause("command failed", tries=2, pause=0.5),
-    "refusal": Cause("the model refused", tries=1),
-    "too_long": Cause("document too long for the model", tries=1),
-    "rejected": Cause("request rejected", tries=1),
-}
 
 
 @dataclass(frozen=True)
@@ -67,8 +49,8 @@ def make_call(connection: Connection, arm: Recipe, question: Question, turn: Tur
     cost = turn.speaker.adapter.cost(reply.input_tokens, reply.output_tokens) if reply.cost is None else reply.cost
     reply = replace(
         reply,
-        text=storable(reply.text[:MAX_REPLY]),
-        detail=storable(reply.detail[:2000]),
+        text=scrubbed(reply.text[:MAX_REPLY]),
+        detail=scrubbed(reply.detail[:2000]),
         cost=cost,
         latency_ms=(monotonic() - started) * 1000,
     )

@@ -88,10 +88,3 @@ def _turns(arm: Recipe, question: Question) -> list[Turn]:
 
     PROTOCOLS[arm.protocol](arm, question, ask)
     return asked
-
-
-def money(amount: float | None) -> str:
-    """With no currency sign: it is whichever the prices were given in."""
-    if amount is None:
-        return "unknown"
-    return f"{amount:,.2f}" if amount >= 1 or not amount else f"{amount:.{max(4, 1 - math.floor(math.log10(amount)))}f}"

@@ -21,7 +21,8 @@ class Store(Protocol):
     def claim(self, count: int) -> list[Hearing]:
         """Take open hearings that nobody else holds, with the replies stored for them."""
 
-    def save_replies(self, jobs: Sequence[Job]) -> None: ...
+    def save_replies(self, jobs: Sequence[Job]) -> Sequence[Job]:
+        """Returns the jobs that were stored. The others' hearings have been taken over, after a long stall."""
 
     def save_outcome(self, hearing: Hearing, outcome: Outcome) -> None: ...
 
@@ -117,13 +118,13 @@ class Engine:
         return not objection
 
     def _receive(self, jobs: list[Job]) -> None:
-        if answered := [job for job in jobs if job.reply]:
-            self.store.save_replies(answered)
+        answered = [job for job in jobs if job.reply]
+        stored = self.store.save_replies(answered) if answered else []
         for job in jobs:
             self.given.remove(job)
             if job.error:
                 self.stop(job.error)
-            if not job.reply:
+            if not job.reply or job not in stored:
                 continue
             tries = job.hearing.tries[slot(job.turn)]
             tries.append(job.reply)

@@ -9,10 +9,11 @@ from typing import Any
 
 from evaluation.arms.ask import Question, Turn
 from evaluation.arms.guardrails import shown
-from evaluation.arms.recipe import Recipe, digest
+from evaluation.arms.recipe import Recipe
 from evaluation.arms.replies import schema
 from evaluation.arms.seats import read_text
 from studies.errors import Refused
+from studies.hashing import digest
 
 PROMPTS = Path(__file__).with_name("prompts")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")

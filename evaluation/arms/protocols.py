@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from evaluation.arms.ask import FINAL, Answer, Ask, Decision, Question, Turn
-from evaluation.arms.recipe import Recipe, digest
+from evaluation.arms.recipe import Recipe
 from evaluation.arms.votes import majority, system_confidence
+from studies.hashing import digest
 
 
 def single(arm: Recipe, question: Question, ask: Ask) -> Decision:

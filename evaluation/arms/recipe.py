@@ -1,19 +1,16 @@
 """What an arm is made of: who speaks, through which adapter, under which settings."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from studies.hashing import digest
+
 GUARDRAILS = ("confidence", "quotes", "self_audit")
 # These say how an adapter is reached and billed, not what it answers, so changing one does not make a new arm.
 INCIDENTAL = ("api_key_env", "proxy", "price_per_million", "timeout")
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -97,7 +94,7 @@ class Recipe:
         settings = {
             "protocol": self.protocol,
             "models": sorted({adapter.title for adapter in self.adapters.values()}),
-            "skills": sorted(f"{skill.name}@{digest(skill.text)[:8]}" for skill in skills),
+            "skills": sorted(f"{skill.name} ({digest(skill.text)[:12]})" for skill in skills),
             "guardrails": self.guardrails,
             "family_label": self.family_label,
             "repeats": self.repeats,

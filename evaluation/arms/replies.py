@@ -17,7 +17,8 @@ class InvalidReply(Exception):
     pass
 
 
-def storable(text: str) -> str:
+def scrubbed(text: str) -> str:
+    """JSON can spell a NUL or half of a character, and a database stores neither."""
     return UNSTORABLE.sub("\ufffd", text)
 
 
@@ -89,11 +90,11 @@ def _text(reply: dict[str, Any], key: str) -> str:
         value = "\n".join(value)
     if not isinstance(value, str):
         raise InvalidReply(f'"{key}" is not text.')
-    return storable(value)
+    return scrubbed(value)
 
 
 def _quotes(reply: dict[str, Any]) -> list[str]:
     quotes = reply.get("quotes") or []
     if not isinstance(quotes, list) or len(quotes) > MAX_QUOTES or not all(isinstance(q, str) for q in quotes):
         raise InvalidReply(f'"quotes" is not a list of at most {MAX_QUOTES} texts.')
-    return [storable(quote) for quote in quotes]
+    return [scrubbed(quote) for quote in quotes]

@@ -1,0 +1,162 @@
+import argparse
+import json
+import math
+import sys
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from evaluation.arms.budget import Budget
+from evaluation.arms.causes import CAUSES
+from evaluation.arms.config import read_arm
+from evaluation.arms.costs import add_up, predict_calls
+from evaluation.figures import amount
+from evaluation.runs import services, tallies
+from evaluation.runs.models import Run
+from studies.errors import Refused
+from studies.formatting import counted
+from studies.services import study_named
+
+MAX_CONCURRENCY = 256
+RESUME = "Every reply is stored, so the same command carries on from here."
+AMOUNTS = {"calls": "Calls", "input_tokens": "Input tokens", "output_tokens": "Output tokens", "cost": "Cost"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study")
+    parser.add_argument("arm", help="a name under [arms] in the file")
+    parser.add_argument("--config", type=Path, required=True, metavar="ARMS.toml")
+    parser.add_argument("--dry-run", action="store_true", help="predict calls, tokens and money, and send nothing")
+    parser.add_argument("--concurrency", type=int, default=4, metavar="N", help="calls at a time (default 4)")
+    parser.add_argument("--max-cost", type=float, metavar="AMOUNT", help="stop before the whole run costs more")
+    parser.add_argument("--max-tokens", type=int, metavar="N", help="stop before the whole run uses more")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(args: argparse.Namespace) -> None:
+    study = study_named(args.study)
+    recipe, warnings = read_arm(args.config, args.arm)
+    brief = services.write_brief(study, recipe)
+    _check_limits(args, brief)
+    stored = brief.stored_run()
+    for warning in (*warnings, *_cautions(brief, stored)):
+        print(warning, file=sys.stderr)
+    if args.dry_run:
+        _show(_forecast(brief), args)
+    elif stored and stored.arm:
+        _show(_result(brief, stored), args)
+    else:
+        _run(brief, args)
+
+
+def _check_limits(args: argparse.Namespace, brief: services.Brief) -> None:
+    if not 1 <= args.concurrency <= MAX_CONCURRENCY:
+        raise Refused(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
+    for flag, limit in (("--max-cost", args.max_cost), ("--max-tokens", args.max_tokens)):
+        if limit is not None and not 0 <= limit < math.inf:
+            raise Refused(f"{flag} must be a number, 0 or more.")
+    unpriced = [name for name, adapter in brief.recipe.adapters.items() if not adapter.price_per_million]
+    if args.max_cost is not None and unpriced and brief.recipe.protocol != "pipeline":
+        raise Refused(f"--max-cost needs prices. Give {', '.join(unpriced)} a price_per_million, or use --max-tokens.")
+
+
+def _cautions(brief: services.Brief, stored: Run | None) -> list[str]:
+    name, study = brief.recipe.name, brief.study
+    if stored and stored.arm:
+        return [f"This arm is already stored as “{stored.arm}”, so there is nothing to run."]
+    cautions = []
+    if (free := services.free_name(study, name)) != name:
+        cautions.append(f"The arm “{name}” has other settings or texts and never changes. This one will be “{free}”.")
+    elif not stored and study.runs.filter(name=name).exists():
+        cautions.append(f"An unfinished run of “{name}” had other settings or texts. Its replies are not used.")
+    if blank := sum(not question.document.strip() for question in brief.questions):
+        cautions.append(f"The arm gets an empty document for {counted(blank, 'case')}, as no text could be extracted.")
+    return cautions
+
+
+def _run(brief: services.Brief, args: argparse.Namespace) -> None:
+    budget = Budget(args.max_tokens, args.max_cost)
+    with services.connected(brief.recipe) as connections:
+        stored = services.start_run(brief)
+        total, done = stored.hearings.count(), stored.hearings.filter(outcome__isnull=False).count()
+        try:
+            # In a log, a line now and then is enough.
+            with tqdm(total=total, initial=done, unit="case", mininterval=0.1 if sys.stderr.isatty() else 10) as bar:
+                services.work_on(
+                    stored,
+                    brief,
+                    connections,
+                    concurrency=args.concurrency,
+                    budget=budget,
+                    on_progress=lambda still_open: bar.update(total - still_open - bar.n),
+                )
+        except services.Interrupted:
+            _show(_result(brief, stored), args)
+            print(f"Interrupted. {RESUME}", file=sys.stderr)
+            raise KeyboardInterrupt from None
+        except Refused as refusal:
+            _show(_result(brief, stored), args)
+            raise Refused(
+                *refusal.problems, "Every reply is stored, and a later run carries on from here."
+            ) from refusal
+    try:
+        services.finish_run(stored)
+    finally:
+        _show(_result(brief, stored), args)
+
+
+def _heading(brief: services.Brief) -> dict[str, Any]:
+    recipe = brief.recipe
+    described = {"protocol": recipe.protocol, "family_label": recipe.family_label, "repeats": recipe.repeats}
+    return {"study": brief.study.name, "arm": recipe.name, "cases": len(brief.questions), **described}
+
+
+def _forecast(brief: services.Brief) -> dict[str, Any]:
+    calls = predict_calls(brief.recipe, brief.questions)
+    longest = max(call.input_tokens for call in calls)
+    return _heading(brief) | {"predicted": add_up(calls).as_json(), "longest_prompt_tokens": longest}
+
+
+def _result(brief: services.Brief, stored: Run) -> dict[str, Any]:
+    usage = {"predicted": stored.predicted, "actual": tallies.actual_usage(stored)}
+    return _heading(brief) | tallies.progress(stored) | usage | {"stored_as": stored.arm and stored.arm.name}
+
+
+def _show(summary: dict[str, Any], args: argparse.Namespace) -> None:
+    if args.json:
+        print(json.dumps(summary, indent=2))
+        return
+    repeats = f", {summary['repeats']} times each" if summary["repeats"] > 1 else ""
+    print(
+        "{arm} on {study}: {protocol}, {family_label},".format(**summary),
+        f"{counted(summary['cases'], 'case')}{repeats}\n",
+    )
+    columns = [column for column in ("predicted", "actual") if column in summary]
+    print(" " * 14, *(f"{column.title():>12}" for column in columns))
+    for key, title in AMOUNTS.items():
+        print(f"{title:<14}", *(f"{amount(summary[column][key]):>12}" for column in columns))
+    print("", *(_forecast_notes(summary) if args.dry_run else _result_notes(summary)), sep="\n")
+
+
+def _forecast_notes(summary: dict[str, Any]) -> list[str]:
+    notes = [
+        f"The longest prompt has about {summary['longest_prompt_tokens']:,} tokens. The model's context must hold it."
+    ]
+    if summary["protocol"] == "pipeline":
+        notes.append("A pipeline is predicted as one call to a model, whatever it does inside.")
+    if summary["predicted"]["cost"] is None:
+        notes.append("To predict the cost, give every adapter a price_per_million.")
+    return [*notes, "Nothing was sent or stored."]
+
+
+def _result_notes(summary: dict[str, Any]) -> list[str]:
+    notes = ["{answered:,} answered, {failed:,} failed, {open:,} still to do.".format(**summary)]
+    notes += [f"  {count:,} failed: {CAUSES[cause].words}" for cause, count in summary["failures"].items()]
+    if dropped := summary["dropped_seats"]:
+        notes.append(f"A seat failed and was dropped {counted(dropped, 'time')}.")
+    if unreported := summary["actual"]["calls_without_usage"]:
+        notes.append(f"The usage of {counted(unreported, 'call')} was not reported.")
+    if summary["stored_as"]:
+        notes.append(f"Stored as the arm “{summary['stored_as']}”.")
+    return notes

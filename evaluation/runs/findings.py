@@ -1,0 +1,41 @@
+"""What a run adds to its arm's part of a report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from django.urls import reverse
+
+from evaluation.models import Arm
+from evaluation.runs.models import Run
+from evaluation.runs.tallies import actual_usage
+
+if TYPE_CHECKING:
+    from evaluation.scoring.gold import Gold
+
+
+def run_findings(arm: Arm, gold: Gold) -> dict[str, Any] | None:
+    from evaluation.arms.hearing import Outcome
+    from evaluation.arms.process import process_measures  # It needs numpy, which stays off the server's start-up.
+
+    run = Run.objects.filter(arm=arm).first()
+    if run is None:
+        return None
+    first_repeat = run.hearings.filter(repeat=0).values_list("case__key", "outcome")
+    outcomes = {str(key): Outcome(**outcome) for key, outcome in first_repeat}
+    return {
+        "protocol": arm.protocol,
+        "family_label": run.settings["family_label"],
+        "cast": [{key: member[key] for key in ("speaker", "model", "skill")} for member in run.settings["cast"]],
+        "predicted": run.predicted,
+        "actual": actual_usage(run),
+        **process_measures(gold, outcomes, protocol=arm.protocol),
+    }
+
+
+def transcript_url(arm: Arm) -> Callable[[str], str] | None:
+    if not Run.objects.filter(arm=arm).exists():
+        return None
+    listing = reverse("transcripts", args=[arm.study.name, arm.name])
+    return lambda key: f"{listing}{key}/"

@@ -1,0 +1,66 @@
+"""What an arm's speakers said. It is read only here, and only once the study is frozen."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+
+from evaluation.arms.ask import FINAL
+from evaluation.runs.models import Call, Hearing, Run
+from studies.errors import Refused
+from studies.models import Phase, Study
+from studies.permissions import require_phase
+
+OUTCOME_KEYS = ("verdict", "confidence", "system_confidence", "consensus", "dissenters", "dropped", "failure")
+CALL_KEYS = ("attempt", "cause", "detail", "input_tokens", "output_tokens", "cost", "latency_ms")
+
+
+def readable_runs(study: Study) -> QuerySet[Run]:
+    require_phase(study, Phase.FROZEN, to="read transcripts")
+    return study.runs.filter(arm__isnull=False).select_related("arm").order_by("arm")
+
+
+def run_named(study: Study, arm: str) -> Run:
+    runs = readable_runs(study)
+    if run := runs.filter(arm__name__iexact=arm).first():
+        return run
+    known = ", ".join(str(run.arm) for run in runs) or "none"
+    raise Refused(f"“{arm}” has no transcripts. Only arms that `blindgold run` finished have them: {known}.")
+
+
+def hearings_of(run: Run) -> QuerySet[Hearing]:
+    return run.hearings.select_related("case").order_by("case__archive_id", "repeat")
+
+
+def transcript(hearing: Hearing) -> dict[str, Any]:
+    run = hearing.run
+    cast = {member["speaker"]: member for member in run.settings["cast"]}
+    seats = list(cast)
+    calls = sorted(hearing.calls.all(), key=lambda c: (c.round == FINAL, c.round, seats.index(c.speaker), c.attempt))
+    return {
+        "id": hearing.case.archive_id,
+        "key": str(hearing.case.key),
+        "arm": str(run.arm),
+        "repeat": hearing.repeat + 1,
+        **{key: (hearing.outcome or {})[key] for key in OUTCOME_KEYS},
+        "calls": [_call(call, cast[call.speaker]) for call in calls],
+    }
+
+
+def transcript_lines(run: Run) -> Iterator[str]:
+    for hearing in hearings_of(run).prefetch_related("calls").iterator(chunk_size=100):
+        yield json.dumps(transcript(hearing)) + "\n"
+
+
+def _call(call: Call, member: dict[str, Any]) -> dict[str, Any]:
+    answer = call.answer and {
+        key: value for key, value in sorted(call.answer.items()) if key not in ("speaker", "round")
+    }
+    return {
+        "round": None if call.round == FINAL else call.round,
+        **{key: member[key] for key in ("speaker", "model", "skill")},
+        **{key: getattr(call, key) for key in CALL_KEYS},
+        "answer": answer,
+        "reply": call.text,
+    }
