@@ -1,0 +1,18 @@
+from tests.access.table import EXPERT, LEAD, MEMBERS, Route, always, during
+from tests.support.cast import NO
+
+READERS = during(labelling=EXPERT, adjudication=EXPERT | LEAD, frozen=MEMBERS)
+WRITERS = during(labelling=EXPERT)
+
+ROUTES = {
+    "label": Route(get=always(EXPERT)),
+    "desk-at": Route(get=always(EXPERT), args=lambda cast: [1]),
+    "desk": Route(
+        always(EXPERT), WRITERS, lambda cast: {"label": NO, "reason": "No.", "difficulty": "hard"}, case=True
+    ),
+    "pass": Route(post=WRITERS, data=lambda cast: {"why": "Not my field."}, case=True),
+    "page-image": Route(get=READERS, case=True, args=lambda cast: [1, 1300]),
+    "page-words": Route(get=READERS, case=True, args=lambda cast: [1]),
+    "search": Route(get=READERS, case=True, query="?q=supplier"),
+    "text": Route(get=READERS, case=True),
+}

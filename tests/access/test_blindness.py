@@ -1,0 +1,115 @@
+"""Change every hidden thing in storage, and nobody who must be blind to it can tell."""
+
+import re
+from datetime import UTC, datetime
+
+import pytest
+from django.apps import apps
+from django.db.models import F, QuerySet, Value
+from django.db.models.functions import Concat
+
+from adjudication.models import Ruling
+from labelling.models import Assignment, Label, State
+from sampling.models import Plan
+from tests.access.table import PHASES, routes
+from tests.access.world import address, attempt, build
+from tests.support.cast import NO, YES
+
+TOKENS_AND_CLOCKS = re.compile(
+    rb'(?<=name="csrfmiddlewaretoken" value=")\w+|(?<=csrftoken=)\w+|(?<=sessionid=)\w+|(?<=expires=)[^;]+'
+    rb"|(?<=messages=)[^;]+|(?<=/invite/)[\w-]+|\d\d:\d\d UTC"
+)
+
+
+def overwrite(rows, **changes):
+    """Go round the models' own refusal to change."""
+    assert QuerySet.update(rows, **changes)
+
+
+def seen(response):
+    headers = "\n".join([*map(str, sorted(response.items())), response.cookies.output()]).encode()
+    return response.status_code, TOKENS_AND_CLOCKS.sub(b"", headers), TOKENS_AND_CLOCKS.sub(b"", response.body)
+
+
+def every_response(cast, person, *, keys, posts=True):
+    responses = {}
+    for name, route in routes().items():
+        for key in keys if route.case else [None]:
+            url = address(cast, name, route, key)
+            responses["GET", url] = seen(attempt(person, "get", url))
+            if posts:
+                responses["GET htmx", url] = seen(attempt(person, "get", url, headers={"HX-Request": "true"}))
+                responses["POST", url] = seen(attempt(person, "post", url, route.data(cast)))
+                htmx = attempt(person, "post", url, route.data(cast), headers={"HX-Request": "true"})
+                responses["POST htmx", url] = seen(htmx)
+    return responses
+
+
+def differences(before, after):
+    assert sum(status == 200 for status, *_ in before.values()) > 5
+    return [request for request in before if before[request] != after[request]]
+
+
+def change_the_archive(study):
+    cells = list(study.cells.all())
+    study.cells.update(name=Concat(Value("CANARY "), F("name")), size=F("size") * 7 + 1)
+    for number, case in enumerate(study.cases.order_by("-archive_id")):
+        case.archive_id, case.file_name = f"CANARY-{number}", f"CANARY-rejected-{number}.pdf"
+        case.verdict = NO if case.verdict == YES else YES
+        case.confidence, case.decided_at = 0.123, datetime(1999, 1, number + 1, tzinfo=UTC)
+        case.cell = cells[(cells.index(case.cell) + 1) % len(cells)]
+        case.strata = [[column, "CANARY"] for column, _ in case.strata]
+        case.save()
+    predictions = apps.get_model("evaluation", "Prediction").objects.filter(case__study=study)
+    overwrite(predictions, verdict=NO, confidence=0.123)
+
+
+def change_labels(labels):
+    for label in labels:
+        changes = {"reason": "CANARY", "difficulty": "hard", "quotes": [{"start": 0, "end": 3, "text": "CANARY"}]}
+        overwrite(Label.objects.filter(pk=label.pk), label=NO if label.label == YES else YES, seconds=999, **changes)
+
+
+@pytest.mark.parametrize("phase", PHASES)
+def test_an_expert_cannot_tell_when_every_hidden_thing_changes(make_cast, phase):
+    cast = build(make_cast, phase)
+    study, colleague = cast.study, cast.colleague
+    agreed = next(key for key in cast.overlap if key != cast.key)
+    keys = [cast.key, agreed, cast.only(cast.expert)[0], cast.only(colleague)[0]]
+    before = every_response(cast, cast.expert, keys=keys)
+
+    change_the_archive(study)
+    overwrite(Plan.objects.filter(study=study), body={"seed": "CANARY"}, sha256="CANARY")
+    theirs = Label.objects.filter(assignment__expert=colleague.member)
+    if phase == "labelling":
+        change_labels(theirs)
+        # Nor may an expert learn which cases overlap.
+        Assignment.objects.filter(expert=colleague.member).update(state=State.WITHDRAWN, label=None)
+    else:
+        # They may read the answers on their own disagreements, and nothing else.
+        change_labels(theirs.exclude(assignment__case__key__in=cast.overlap))
+        overwrite(theirs.filter(assignment__case__key=agreed), reason="CANARY", difficulty="hard")
+    if phase == "adjudication":
+        Ruling.objects.create(case=study.cases.get(key=cast.key), number=1, ruling=NO, note="CANARY", by=cast.lead.user)
+
+    assert differences(before, every_response(cast, cast.expert, keys=keys)) == []
+
+
+@pytest.mark.parametrize("role", ["lead", "analyst"])
+@pytest.mark.parametrize("phase", ["labelling", "adjudication"])
+def test_no_rank_lifts_blindness_before_the_freeze(make_cast, phase, role):
+    cast = build(make_cast, phase)
+    person = getattr(cast, role)
+    before = every_response(cast, person, keys=[cast.key], posts=False)
+    change_the_archive(cast.study)
+    if phase == "labelling":
+        change_labels(Label.objects.all())
+    assert differences(before, every_response(cast, person, keys=[cast.key], posts=False)) == []
+
+
+def test_the_same_changes_do_show_after_the_freeze(make_cast):
+    cast = build(make_cast, "frozen")
+    before = every_response(cast, cast.analyst, keys=[cast.key], posts=False)
+    change_the_archive(cast.study)
+    changed = differences(before, every_response(cast, cast.analyst, keys=[cast.key], posts=False))
+    assert ("GET", cast.url("case", cast.key)) in changed

@@ -1,0 +1,54 @@
+"""A study in which every route of the table has something to show."""
+
+from django.apps import apps
+from django.db import transaction
+from django.urls import NoReverseMatch, reverse
+
+from tests.access.table import parts
+from tests.support.cast import NO, Person
+
+
+def build(make_cast, phase):
+    cast = make_cast(pdfs=True)
+    cast.stranger = make_cast(name="elsewhere", domain="example.org", per_cell=2, overlap=0, experts=1).lead
+    cast.visitor = Person(cast)
+    cast.key = cast.study.cases.filter(key__in=cast.overlap, document__kind="pdf").first().key
+    cast.expert.label(cast.key, reason="My own reason.")
+    cast.colleague.label(cast.key, NO, reason="A colleague’s reason.")
+    for part in parts():
+        getattr(part, "prepare", lambda cast: None)(cast)
+    if phase != "labelling":
+        cast.label_all(disagreements=0)
+        assert cast.run("close", "--force").status == 0
+    if phase == "frozen":
+        assert cast.lead.rule(cast.key, NO).status_code == 302
+        assert cast.run("freeze", "--force").status == 0
+        for part in parts():
+            getattr(part, "prepare_frozen", lambda cast: None)(cast)
+    return cast
+
+
+def address(cast, name, route, key=None):
+    args = [*([key or cast.key] if route.case else []), *route.args(cast)]
+    try:
+        return cast.url(name, *args) + route.query
+    except NoReverseMatch:
+        return reverse(name, args=args) + route.query
+
+
+def everything_stored():
+    models = [model for model in apps.get_models() if model._meta.app_label not in ("sessions", "axes")]
+    return [list(model.objects.order_by("pk").values_list()) for model in models]
+
+
+def attempt(person, method, url, data=None, *, watch=False, **options):
+    """Make a request and undo it. With `watch`, the response's `changed` says whether it stored anything."""
+    cookies = person.cookies.__class__({name: cookie.value for name, cookie in person.cookies.items()})
+    with transaction.atomic():
+        before = watch and everything_stored()
+        response = getattr(person, method)(url, data, **options)
+        response.body = response.getvalue()
+        response.changed = watch and everything_stored() != before
+        transaction.set_rollback(True)
+    person.cookies = cookies
+    return response
