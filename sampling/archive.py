@@ -1,6 +1,6 @@
 """The table of past decisions. One pass keeps the little that a draw needs; a second fetches the sampled rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from datetime import date, datetime
@@ -97,9 +97,9 @@ Counts = list[tuple[dict[str, str], int]]
 def read_decisions(table: Table, columns: Columns, grouped: Sequence[str]) -> tuple[list[Decision], Counts]:
     decisions: dict[str, Decision] = {}
     shared: dict[tuple[str, ...], dict[str, str]] = {}
-    counts: Counter[tuple[str, ...]] = Counter()
+    counts: dict[tuple[str, ...], int] = defaultdict(int)
     for row in table:
-        id, key = row[columns.id], tuple([row[column] for column in grouped])
+        id, key = row[columns.id], tuple(map(row.__getitem__, grouped))
         if key not in shared:
             shared[key] = {column: stratum(table, row, column) for column in grouped}
         moment = table.date(row, columns.date) if columns.date else None

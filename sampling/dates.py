@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from dateutil import parser
 
 DATE_ORDERS = ("day-first", "month-first")
 DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})[./ -] ?(\d{1,2})[./ -] ?(\d{4}|\d{2})(?![\d:])")
 YEAR_FIRST = re.compile(r"(\d{4})[./年] ?(\d{1,2})[./月] ?(\d{1,2})日?")
+ONE_DIGIT_HOUR = re.compile(r" (?=\d:\d\d)")
 SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 UNIX_TIME = re.compile(r"(\d{9,10})(\d{3}|\.\d+)?")
 SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
@@ -37,16 +39,24 @@ def parse_date(text: str, *, order: str | None = None) -> datetime:
 
 
 def read_moment(text: str, order: str | None) -> datetime:
+    if text[4:5] == "-":
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            pass
+    return read_other_forms(text, order)
+
+
+@lru_cache(maxsize=4096)
+def read_other_forms(text: str, order: str | None) -> datetime:
+    if len(text) > LONGEST:
+        raise ValueError("too long")
     if unix_time := UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(unix_time[1]), UTC)
-    try:
-        return datetime.fromisoformat(text)
-    except ValueError:
-        if len(text) > LONGEST:
-            raise
     if SERIAL.fullmatch(text):
         return SERIAL_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
-    text = in_iso_order(text, order)
+    # Most dates can be made ISO, which is read a hundred times faster.
+    text = ONE_DIGIT_HOUR.sub(" 0", in_iso_order(text, order)).removesuffix(" UTC")
     try:
         return datetime.fromisoformat(text)
     except ValueError:
@@ -85,8 +95,14 @@ def zone_offset(name: str | None, offset: int | None) -> int:
 
 def date_order_of(texts: Iterable[str]) -> str | None:
     """The order shown by the first date of a column that can be read in one way only."""
+    could_be_years = True  # Dates such as 26-03-14 may start with the year.
+    day_first = False
     for found in filter(None, map(DAY_AND_MONTH.search, texts)):
         first, second = int(found[1]), int(found[2])
-        if (first > 12) != (second > 12):
-            return "day-first" if first > 12 else "month-first"
+        if first <= 12 < second:
+            return "month-first"
+        could_be_years &= first > 12 and len(found[3]) == 2
+        day_first |= second <= 12 < first
+        if day_first and not could_be_years:
+            return "day-first"
     return None

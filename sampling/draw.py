@@ -1,7 +1,7 @@
 """The stratified draw. The same decisions, design and seed give the same sample, whatever the order of the rows."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -95,10 +95,9 @@ def make_cells(archive: Archive, design: Design, *, arm: Verdicts | None = None)
         columns, agreement = [archive.columns.verdict or ""], compare_arms(archive, decisions, arm)
     else:
         columns, agreement = list(design.strata), {}
-    groups: dict[tuple[tuple[str, ...], bool | None], list[Decision]] = {}
+    groups: dict[tuple[tuple[str, ...], bool | None], list[Decision]] = defaultdict(list)
     for decision in decisions:
-        key = tuple([decision.values[column] for column in columns]), agreement.get(decision.id)
-        groups.setdefault(key, []).append(decision)
+        groups[tuple(map(decision.values.__getitem__, columns)), agreement.get(decision.id)].append(decision)
     names = distinct([cell_name(*key) for key in groups])
     return [
         ArchiveCell(name, dict(zip(columns, values, strict=True)), arms_agree, members)
@@ -111,20 +110,18 @@ def eligible(archive: Archive, exclude_first_days: int) -> list[Decision]:
         return archive.decisions
     if not archive.columns.date:
         raise Refused("Leaving out the first days needs the archive's date column. Name it, or leave out none.")
-    if undated := [decision for decision in archive.decisions if decision.day is None]:
-        raise Refused(f"{archive.at(undated)}: the {archive.columns.date} is empty. Fill it in, or leave out no days.")
-    days = [decision.day for decision in archive.decisions if decision.day]
-    first, last = min(days), max(days)
-    if (last - first).days < exclude_first_days:
+    days = {decision.day for decision in archive.decisions}
+    if None in days:
+        undated = archive.at([decision for decision in archive.decisions if decision.day is None])
+        raise Refused(f"{undated}: the {archive.columns.date} is empty. Fill it in, or leave out no days.")
+    first, last = min(filter(None, days)), max(filter(None, days))
+    kept = {day for day in days if day and (day - first).days >= exclude_first_days}
+    if not kept:
         raise Refused(
             f"{archive.name} runs from {first} to {last}, so leaving out the first {exclude_first_days:,} days leaves "
             "nothing. Leave out fewer."
         )
-    return [
-        decision
-        for decision, day in zip(archive.decisions, days, strict=True)
-        if (day - first).days >= exclude_first_days
-    ]
+    return [decision for decision in archive.decisions if decision.day in kept]
 
 
 def compare_arms(archive: Archive, decisions: Sequence[Decision], arm: Verdicts | None) -> dict[str, bool]:

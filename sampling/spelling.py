@@ -6,14 +6,14 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-SEPARATORS = re.compile(r"(?<=\w) ?[-\u2010-\u2015] ?(?=[^\W\d])|(?<=[^\W\d])-(?=\d)|[\s_\u200b\ufeff]")
+SEPARATORS = re.compile(r"(?<=\w) ?[-\u2010-\u2015] ?(?=[^\W\d])|(?<=[^\W\d])-(?=\d)|[\s_\u200b\ufeff]|(?<=\w)\.$")
 SHOWN_CHARACTERS = 60
 SHOWN_NAMES = 20
 
 
 @lru_cache(maxsize=4096)
 def loose(text: str) -> str:
-    """What is left without letter case, spaces, underscores and hyphens in words. `A-`, `-1` and `1-2` keep theirs."""
+    """What is left without case, spaces, underscores, a full stop and hyphens in words. `A-` and `1-2` keep theirs."""
     return SEPARATORS.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 

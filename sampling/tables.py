@@ -25,8 +25,10 @@ MAX_BYTES = 4_000_000_000
 MAX_ROWS = 5_000_000
 MAX_PROBLEMS = 10_000
 
+NO_NUMBER = {"", "na", "n/a", "#n/a", "null", "none"}
 ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-JSON_START = re.compile(r'\ufeff?\s*(\[\s*)?(\{\s*("|$)|(?<=\[)\s*$)')
+JSON_OBJECT = re.compile(r'\ufeff?\s*\{\s*("|$)')
+JSON_LIST = re.compile(r"\ufeff?\s*\[\s*(\{|$)")
 
 
 @dataclass(frozen=True)
@@ -101,13 +103,15 @@ class Table:
         trimmed = [(column, place) for column, place in self.positions.items() if column not in self.verbatim]
         kept = [(column, place) for column, place in self.positions.items() if column in self.verbatim]
         for number, cells in self.grid.records():
-            if not any(map(str.strip, cells)):
+            if not (cells and cells[0].strip()) and not span(cells):
                 continue
             if (len(cells) != width or cells == header) and not self.mend(number, cells, width):
                 continue
             if (count := count + 1) > MAX_ROWS:
                 raise Refused(f"{self.name} has over {MAX_ROWS:,} rows, which is the limit. Split it.")
-            row = Row({column: cells[place].strip() for column, place in trimmed})
+            row = Row()
+            for column, place in trimmed:
+                row[column] = cells[place].strip()
             for column, place in kept:
                 row[column] = cells[place]
             row.number = number
@@ -141,8 +145,8 @@ class Table:
         return name
 
     def number(self, row: Row, column: str) -> float | None:
-        """A cell's number. An empty cell is None; so is any other text, with a complaint."""
-        if not (text := row[column]):
+        """A cell's number. An empty cell or `n/a` is None; so is any other text, with a complaint."""
+        if (text := row[column]).lower() in NO_NUMBER:
             return None
         mark = self.options.decimal_mark or self.decimal_marks.get(column)
         if mark is None and column not in self.decimal_marks and len(set(readings(text).values())) > 1:
@@ -260,6 +264,11 @@ def read_grid(
 
         return read_workbook(file, required or optional, name=name, sheet=options.sheet)
     text = TextFile(file, name=name, encoding=options.encoding)
-    if JSON_START.match(next((line for line in text.lines() if line.strip("\ufeff \t\r\n")), "")):
+    start = next((line for line in text.lines() if line.strip("\ufeff \t\r\n")), "")
+    if "\0" in start.rstrip("\0\r\n"):
+        raise text.unreadable("a table in UTF-8, Windows-1252 or UTF-16 with a byte-order mark")
+    if JSON_LIST.match(start):
+        raise Refused(f"{name} is one JSON list. Save it as JSON Lines, which has one object a line, or as CSV.")
+    if JSON_OBJECT.match(start):
         return read_jsonl(text, [*required, *optional], problems)
     return read_delimited(text, [*required, *optional])

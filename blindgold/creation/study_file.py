@@ -12,6 +12,7 @@ from blindgold.creation.problems import gathered
 from blindgold.creation.section import Section
 from blindgold.creation.spec import LISTING_STRATA, ArchiveSpec, ComparisonSpec, People, StudySpec
 from documents.decoding import decode
+from documents.values import storable
 from evaluation.rules import PRESETS, PRIMARY_METRICS, make_rule
 from evaluation.services import check_arm_name
 from sampling.allocation import ALLOCATIONS
@@ -47,9 +48,10 @@ def read_study_file(path: Path) -> StudySpec:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise Refused(f"{path.name} is too large to be a study file. Give the TOML file that describes the study.")
-    text = decode(data, name=path.name).replace("\xa0", " ")
+    # Text pasted from a web page or a mail is often indented with no-break spaces.
+    text = storable(decode(data, name=path.name)).replace("\xa0", " ")
     try:
-        settings = tomllib.loads("\n".join(text.splitlines()))
+        settings = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise Refused(
             f'{path.name} is not valid TOML: {error}. Put text in straight quotation marks ("), and write paths with /.'

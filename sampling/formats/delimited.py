@@ -40,7 +40,7 @@ def parse(lines: Iterator[str], delimiter: str, *, name: str) -> Iterator[Record
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            yield number, [unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
+            yield number, list(map(unguarded, cells)) if "'" in "".join(cells) else cells
     except csv.Error as error:
         raise Refused(
             f"{name}, row {number + 1}: a quotation mark is not closed or is out of place, or a cell has over "

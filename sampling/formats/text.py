@@ -1,6 +1,7 @@
 """A binary file as lines of text, read piece by piece so that its size does not matter."""
 
 import io
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
@@ -37,7 +38,9 @@ class TextFile:
         self.encoding = encoding or self.find_encoding()
 
     def find_encoding(self) -> str:
-        best = charset_normalizer.from_bytes(telling_block(self.file), cp_isolation=ENCODINGS).best()
+        # The library scores prose. Codes and symbols look to it like a wrong guess, so take the first that fits.
+        fits = charset_normalizer.from_bytes(telling_block(self.file), cp_isolation=ENCODINGS, threshold=math.inf)
+        best = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
         if best is None:
             raise self.unreadable("text in UTF-8, UTF-16 or Windows-1252")
         return best.encoding

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import date, time
 from functools import partial
 from itertools import islice
-from typing import IO
+from typing import IO, NamedTuple
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -18,6 +18,12 @@ from studies.errors import Refused
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_SHEET_CELLS = 50_000_000
 CELL_WITH_CONTENT = re.compile(rb""" r=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
+
+
+class Merge(NamedTuple):
+    first_row: int
+    last_row: int
+    place: int
 
 
 def read_workbook(file: IO[bytes], wanted: Collection[str], *, name: str, sheet: str | None) -> Grid | None:
@@ -94,7 +100,28 @@ def read_sheet(sheet: CalamineSheet, wanted: Collection[str], name: str) -> Grid
     if sheet.start is None:
         return None
     header = find_header(list(islice((record for record in records() if span(record[1])), ROWS_SEARCHED)), wanted)
-    return Grid(header[1], lambda: islice(records(), header[0], None)) if header else None
+    if header is None:
+        return None
+    merges = [
+        Merge(top + 1, bottom + 1, left - sheet.start[1])
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or []
+        if header[0] <= top < bottom and 0 <= left - sheet.start[1] < len(header[1])
+    ]
+    return Grid(header[1], lambda: filled_down(islice(records(), header[0], None), merges))
+
+
+def filled_down(records: Iterator[Record], merges: list[Merge]) -> Iterator[Record]:
+    """A cell merged over several rows is stored in the first alone, but reads as the value of each."""
+    ends = {(merge.first_row, merge.place): merge.last_row for merge in merges}
+    places = {merge.place for merge in merges}
+    above: dict[int, tuple[int, str]] = {}
+    for number, cells in records:
+        for place in places:
+            if (number, place) in ends:
+                above[place] = ends[number, place], cells[place]
+            elif place in above and number <= above[place][0]:
+                cells[place] = above[place][1]
+        yield number, cells
 
 
 def as_text(value: object) -> str:
