@@ -25,7 +25,7 @@ bench: .venv/.tools programs
 	$(BIN)/python -m bench $(TOPICS)
 
 programs:
-	@.ci/install chromium chromium
+	@test -n "$$CHROMIUM" || command -v chromium-browser >/dev/null || .ci/install chromium chromium
 	@.ci/install nginx nginx-light || echo "The tests behind nginx will be skipped."
 
 $(BIN)/pip:

@@ -127,7 +127,8 @@ AXES_DISABLE_ACCESS_LOG = True
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],
-        **{f"{kind}-src": [SELF] for kind in ("script", "style", "img", "connect")},
+        **{f"{kind}-src": [SELF] for kind in ("script", "style", "connect")},
+        "img-src": [SELF, "data:"],
         "form-action": [SELF],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
