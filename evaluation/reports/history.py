@@ -2,10 +2,16 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
+
 from evaluation.models import Comparison
 from evaluation.reports.results import Results
 from evaluation.standing import standing_of
-from studies.models import Study
+from studies.audit import record
+from studies.models import Study, User
+from studies.services import lock
+
+SISTER_DELETED = "sister study deleted"
 
 
 def results_if_frozen(study: Study) -> Results | None:
@@ -55,23 +61,30 @@ def versions_of(comparison: Comparison, results: Results) -> list[dict[str, Any]
     ]
 
 
+def sisters_of(study: Study) -> QuerySet[Study]:
+    return Study.objects.filter(plan__archive_sha256=study.plan.archive_sha256).exclude(pk=study.pk).order_by("pk")
+
+
 def other_studies(study: Study) -> list[dict[str, Any]]:
-    """The reader need not belong to these, so only their names, seeds and outcomes are given."""
-    sisters = Study.objects.filter(plan__archive_sha256=study.plan.archive_sha256).exclude(pk=study.pk)
-    shown = ("number", "candidate", "baseline", "rule", "outcome", "withdrawn_at")
-    return [
-        {
-            "name": sister.name,
-            "seed": sample_of(sister)["seed"],
-            "phase": sister.phase,
-            "created_at": sister.created_at,
-            "comparisons": [
-                {key: comparison[key] for key in shown}
-                for comparison in comparisons_of(sister, results_if_frozen(sister))
-            ],
-        }
-        for sister in sisters.select_related("plan").order_by("pk")
+    deleted = study.events.filter(kind=SISTER_DELETED).values_list("data", flat=True)
+    return [*map(outline, sisters_of(study)), *deleted]
+
+
+def outline(study: Study) -> dict[str, Any]:
+    """The reader need not belong to this study, so only its name, seed and outcomes are given."""
+    shown = ("number", "candidate", "baseline", "rule", "outcome")
+    comparisons = [
+        {key: comparison[key] for key in shown} | {"withdrawn": bool(comparison["withdrawn_at"])}
+        for comparison in comparisons_of(study, results_if_frozen(study))
     ]
+    return {"name": study.name, "seed": sample_of(study)["seed"], "phase": study.phase, "comparisons": comparisons}
+
+
+def leave_trace(study: Study, *, by: User | None) -> None:
+    """Call it in the transaction that deletes a study, so that its outcome stays in its sisters' reports."""
+    trace = outline(study) | {"phase": "deleted"}
+    for sister in sisters_of(study):
+        record(lock(sister), SISTER_DELETED, by=by, **trace)
 
 
 def sample_of(study: Study) -> dict[str, Any]:

@@ -1,0 +1,165 @@
+import hashlib
+import json
+import re
+
+import pytest
+
+from adjudication.gold import amend
+from evaluation.answers import Answer
+from evaluation.reports.sentences import reading
+from evaluation.rules import Condition
+from evaluation.services import add_arm
+from tests.evaluation.actions import arm_file, cautions_of, report_of, sign, upload, words, write_comparison
+from tests.support.cast import NO, YES, Cast, write_study
+from tests.support.commands import blindgold
+
+
+@pytest.fixture
+def decided(cast):
+    """The arm `new` is right on every case. The gold set has one positive case, and one is ambiguous."""
+    positive = cast.overlap[0]
+    upload(cast, "new", arm_file(cast, lambda case: NO if case.key == positive else YES, confidence=0.9, tokens=500))
+    write_comparison(cast)
+    sign(cast.lead, cast.analyst)
+    return cast.advance_to("frozen")
+
+
+def test_the_report_opens_with_the_outcome_and_each_conditions_number(decided):
+    report, page = report_of(decided), words(decided.lead.visit("report", 1))
+    lead = 100 * (1 - report["accuracy"]["archive"]["estimate"])
+    assert report["outcome"] == "keep"
+    assert f"Keep new: its weighted accuracy is {lead:.1f} points above that of archive" in page
+    assert f"Weighted accuracy is at least 5 points higher +{lead:.1f} points Met" in page
+    assert (
+        "Experts agreed 50.0%" in page and "Among cases read twice, 25.0%" in page and "Archive covered 100.0%" in page
+    )
+
+
+def test_the_report_agrees_with_scoring_the_export(decided, tmp_path):
+    (tmp_path / "cases.csv").write_text(decided.run("export", "--what", "cases").out)
+    (tmp_path / "archive.csv").write_text(arm_file(decided, lambda case: case.verdict))
+    scored = blindgold(
+        "score", tmp_path / "cases.csv", "--arm", f"a={tmp_path}/archive.csv", "--positive", NO, "--json"
+    )
+    scores, report = json.loads(scored.out), json.loads(decided.run("report", "--json").out)
+    for key in ("estimate", "interval"):
+        assert report["accuracy"]["archive"][key] == pytest.approx(scores["accuracy"]["a"][key])
+    rows = [row for row in decided.export("cases") if row["label"] != "ambiguous"]
+    verdicts = dict(decided.study.cases.values_list("archive_id", "verdict"))
+    wrong = [row for row in rows if verdicts[row["id"]] != row["label"]]
+    share = sum(float(row["weight"]) for row in wrong) / sum(float(row["weight"]) for row in rows)
+    assert report["difference"]["estimate"] == pytest.approx(share)
+    assert {case["id"] for case in report["discordant_cases"]} == {row["id"] for row in wrong}
+    for breakdown in ("by_cell", "by_difficulty", "by_length"):
+        assert sum(figure["cases"] for figure in report[breakdown]["new"].values()) == len(rows)
+
+
+def test_a_discordant_case_is_one_click_from_the_experts_reasons(decided):
+    url = decided.url("case", report_of(decided)["discordant_cases"][0]["key"])
+    assert f'href="{url}"' in decided.analyst.visit("report", 1).text
+    assert "Clause 1." in decided.analyst.get(url).text
+
+
+def test_the_download_stands_alone_and_is_recorded(decided):
+    head = decided.study.events.last().sha256
+    response = decided.analyst.visit("report-html", 1)
+    assert "attachment" in response["Content-Disposition"]
+    assert not re.search(r"\b(href|src)=|url\(|<script|@import", response.text)
+    assert response.text.count('role="img"') == 5 and ".chart .range" in response.text
+    for expected in (head, decided.study.plan.sha256, decided.study.gold_sets.get().sha256):
+        assert expected in response.text
+    event = decided.study.events.last()
+    assert (event.kind, event.actor) == ("report downloaded", "analyst@example.com")
+    assert event.data["sha256"] == hashlib.sha256(response.content).hexdigest()
+
+
+def test_a_report_keeps_its_version_and_one_on_an_amended_set_says_so(decided):
+    before = report_of(decided)
+    case = decided.study.cases.get(key=decided.disputed[0])
+    assert str(case.key) in before["pivotal_cases"]
+    assert "Changing a single label would reverse this outcome" in " ".join(before["reservations"])
+    amend(case=case, ruling=YES, note="We misread <b>clause 2</b>.", by=decided.lead.user)
+
+    kept, amended = report_of(decided), report_of(decided, version=2)
+    assert (kept["gold_version"], kept["accuracy"], kept["outcome"]) == (1, before["accuracy"], "keep")
+    assert "on version 2 the outcome is “cannot be decided”" in " ".join(kept["reservations"])
+    assert amended["outcome"] == "cannot be decided"
+    write_comparison(decided)
+    page = decided.lead.visit("report", 2)
+    assert "The gold set was changed after results were visible" in words(page)
+    assert "We misread &lt;b&gt;clause 2" in page.text
+    assert decided.lead.visit("report", 1, version=3).status_code == 409
+
+
+def test_a_report_lists_the_other_studies_on_its_archive(decided):
+    assert decided.run("redraw", "--seed", "8", "--name", "again").status == 0
+    (other,) = report_of(decided)["other_studies"]
+    assert (other["name"], other["seed"], other["phase"]) == ("again", 8, "labelling")
+    blindgold("close", "again", "--force")
+    blindgold("freeze", "again", "--force")
+    sister = decided.study.__class__.objects.get(name="again")
+    add_arm(study=sister, name="new", answers={case.pk: [Answer(YES)] for case in sister.cases.all()}, by=None)
+    report = json.loads(blindgold("report", "again", "--json").out)
+    assert report["other_studies"][0]["comparisons"][0]["outcome"] == "keep"
+    assert "came from an earlier study" in cautions_of(report)["inherited"]
+
+
+def test_the_strict_rule_needs_both_arms_tokens(decided):
+    upload(decided, "dear", arm_file(decided, tokens=1501))
+    write_comparison(decided, rule="strict")
+    write_comparison(decided, rule="strict", candidate="dear", baseline="new")
+    assert report_of(decided, 2)["conditions"][2]["reading"] == "tokens not reported"
+    report = report_of(decided, 3)
+    assert (report["outcome"], report["conditions"][2]["reading"]) == ("inconclusive", "3.002 times")
+    assert report["indistinguishable"] and "cannot tell the two arms apart" in report["reservations"][0]
+    assert "Inconclusive, so no claim is made for dear" in words(decided.lead.visit("report", 3))
+
+
+def test_a_near_miss_never_reads_as_the_threshold():
+    assert reading(Condition("margin", 0.04996, 0.05, False)) == "+4.996 points"
+    assert reading(Condition("margin", 49 / 60 - 46 / 60, 0.05, True)) == "+5.0 points"
+
+
+@pytest.mark.parametrize("labelled", [0, 1])
+def test_the_decision_is_withheld_when_a_cell_has_no_label(cast, labelled):
+    for key in cast.expert.keys[:labelled]:
+        cast.expert.label(key)
+    upload(cast, "new", arm_file(cast, confidence=1, cost=0))
+    write_comparison(cast)
+    assert cast.run("close", "--force").status == cast.run("freeze").status == 0
+    assert f"cannot be decided: no case was finished in {4 - labelled} cells" in words(cast.lead.visit("report", 1))
+    assert report_of(cast)["outcome"] == "cannot be decided"
+    assert cast.lead.visit("arms").status_code == 200
+
+
+def test_repeats_are_stored_and_reported(decided):
+    answers = {case.pk: [Answer(YES), Answer(failure="Timed out.")] for case in decided.study.cases.all()}
+    add_arm(study=decided.study, name="shaky", answers=answers, by=None, simulated=True)
+    write_comparison(decided, candidate="shaky")
+    page = words(decided.lead.visit("report", 2))
+    assert "2; the verdict changes between them on 100.0%" in page and "rests on simulated data" in page
+    assert report_of(decided, 2)["accuracy"]["shaky"]["unweighted"] == pytest.approx(10 / 11 / 2)
+
+
+def test_only_the_pair_that_drew_a_disagreement_sample_gets_its_narrow_interval(db, tmp_path):
+    file = write_study(tmp_path)
+    (tmp_path / "other.csv").write_text("id,verdict\n" + "".join(f"ROW-{n:03},{YES}\n" for n in range(1, 41)))
+    design = 'allocation = "disagreement"\nsize = 12\narm = "other.csv"'
+    file.write_text(file.read_text().replace("per_cell = 3", design))
+    cast = Cast(file)
+    upload(cast, "lookalike")
+    write_comparison(cast, candidate="other")
+    write_comparison(cast, candidate="lookalike")
+    cast.advance_to("frozen")
+    drawn, other = report_of(cast, 1), report_of(cast, 2)
+    assert drawn["difference"]["estimate"] == other["difference"]["estimate"]
+    assert drawn["difference"]["interval"][1] < other["difference"]["interval"][1]
+    assert ["drawn_for_another_pair" in cautions_of(report) for report in (drawn, other)] == [False, True]
+
+
+def test_the_command_writes_either_format_and_asks_which_comparison(decided, tmp_path):
+    assert decided.run("report").out.startswith("<!doctype html>")
+    write_comparison(decided, rule="strict")
+    assert "1 for new against archive; 2 for new against archive" in decided.run("report").err
+    assert decided.run("report", 2, "--output", tmp_path / "report.json").status == 0
+    assert json.loads((tmp_path / "report.json").read_text())["comparison"]["rule"] == "strict"
