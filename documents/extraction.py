@@ -45,15 +45,17 @@ class Source:
         return SUFFIXES.get(PurePath(self.name.strip()).suffix.lower())
 
 
-def extract_all(
-    sources: Sequence[Source], progress: Callable[[int, int], None] | None = None, *, markdown_as_text: bool = False
-) -> list[Extraction]:
+class _Unrendered(Source):
+    kind = "text"
+
+
+def extract_all(sources: Sequence[Source], progress: Callable[[int, int], None] | None = None) -> list[Extraction]:
     """One extraction for each source, in order, or one refusal that names every bad file."""
     extractions, problems = [], []
     with Worker() as worker:
         for done, source in enumerate(sources, start=1):
             try:
-                extractions.append(_extract(source, worker, markdown_as_text))
+                extractions.append(_extract(source, worker))
             except Unreadable as fault:
                 problems.append(f"{source.name} {fault}")
             except Refused as refusal:
@@ -67,13 +69,13 @@ def extract_all(
 
 def policy_text(source: Source) -> str:
     """A policy's Markdown: the file itself if it is Markdown or text, and otherwise its extracted text."""
-    [extraction] = extract_all([source], markdown_as_text=True)
+    [extraction] = extract_all([_Unrendered(source.name, source.data) if source.kind == "markdown" else source])
     if not extraction.text.strip():
         raise Refused(f"{source.name} holds only pictures. Give the policy as text.")
     return extraction.text
 
 
-def _extract(source: Source, worker: Worker, markdown_as_text: bool) -> Extraction:
+def _extract(source: Source, worker: Worker) -> Extraction:
     if source.kind is None:
         raise Unreadable(f"is of an unknown type. Save it as one of: {', '.join(SUFFIXES)}.")
     if len(source.data) > MAX_FILE_BYTES:
@@ -81,7 +83,7 @@ def _extract(source: Source, worker: Worker, markdown_as_text: bool) -> Extracti
     if not source.data:
         raise Unreadable("is empty. Replace it with the whole document.")
 
-    if source.kind == "text" or (source.kind == "markdown" and markdown_as_text):
+    if source.kind == "text":
         text = _decoded(source)
         extraction = Extraction("text", text, outline=find_outline(text))
     else:

@@ -27,4 +27,5 @@ def start_clock(assignment: Assignment) -> None:
     pile = Assignment.objects.filter(expert=assignment.expert_id)
     for left in pile.filter(clock_started_at__isnull=False).exclude(pk=assignment.pk):
         pile.filter(pk=left.pk).update(seconds=seconds_so_far(left, now), clock_started_at=None)
-    pile.filter(pk=assignment.pk).update(clock_started_at=now)
+    unchanged = pile.filter(pk=assignment.pk, version=assignment.version)
+    unchanged.update(seconds=seconds_so_far(assignment, now), clock_started_at=now)

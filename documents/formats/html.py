@@ -111,8 +111,8 @@ class _Writer(HTMLParser):
         if tag in ("td", "th") and self._gap == "\t" and parent.start < self._length:
             self._write("\t")  # Written now, so that an empty cell keeps its column in the text.
             self._gap, element.start = "", self._length
-        if tag in INLINE and self._gap == " ":
-            self._pay_gap()
+        if tag in INLINE and (self._gap == " " or self._marker):
+            self._words("")  # What is owed must not take on this element's underline or weight.
         if len(self._open) < MAX_DEPTH and not (
             RENAMED.get(tag, tag) == "span" and not styles.classes(tag, attributes)
         ):
@@ -196,6 +196,8 @@ class _Writer(HTMLParser):
         self._gap = ""
 
     def _write(self, text: str) -> None:
+        if not text:
+            return
         self.text.append(text)
         self._markup.append(escape(text, quote=False))
         self._length += len(text)

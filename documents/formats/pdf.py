@@ -16,7 +16,7 @@ from documents.values import MAX_PAGES, PAGE_WIDTHS, Extraction, PageLayout, Unr
 
 MAX_PIXELS = 16_000_000
 # A scan may carry a stamp or a running header as real text, but no more than this.
-MAX_TEXT_ON_A_SCAN = 300
+TEXT_ON_A_SCAN = 300
 PICTURE_SHARE = 0.3
 # PDFium's stand-ins for a hyphen that ends a line.
 LINE_END_HYPHENS = (0x02, 0xFFFE)
@@ -46,7 +46,7 @@ def extract(data: bytes) -> Extraction:
             text = "".join(word.text for word in placed)
             width, height = page.get_size()
             words = [_word(word) for word in placed]
-            pages.append(PageLayout(start, start + len(text), width, height, _is_scan(page, text), words))
+            pages.append(PageLayout(start, start + len(text), width, height, _is_scan(page, placed), words))
             texts.append(text)
             start += len(text)
             page.close()
@@ -168,8 +168,8 @@ def _in_reading_order(words: list[Placed], fields: list[Placed]) -> list[Placed]
     return ordered
 
 
-def _contains(field: Placed, word: Placed) -> bool:
-    return field.left - 1 <= word.left <= field.right and field.top <= (word.top + word.bottom) / 2 <= field.bottom
+def _contains(box: Placed, word: Placed) -> bool:
+    return box.left - 1 <= word.left <= box.right and box.top <= (word.top + word.bottom) / 2 <= box.bottom
 
 
 def _word(word: Placed) -> Word:
@@ -177,16 +177,17 @@ def _word(word: Placed) -> Word:
     return Word(len(word.text), *(round(side, 1) if math.isfinite(side) else 0 for side in box))
 
 
-def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
-    """Whether the page shows something that search cannot see."""
-    if len(text) > MAX_TEXT_ON_A_SCAN:
-        return False
-    if not text:
+def _is_scan(page: pdfium.PdfPage, words: list[Placed]) -> bool:
+    """Whether much of the page is something that search cannot see."""
+    if not words:
         darkest, lightest = _image(page, 200).convert("L").getextrema()
         return darkest != lightest
-    width, height = page.get_size()
-    boxes = (picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    return sum((right - left) * (top - bottom) for left, bottom, right, top in boxes) > PICTURE_SHARE * width * height
+    placer, (width, height) = _Placer(page), page.get_size()
+    pictures = [placer.place("", *each.get_bounds()) for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    if sum((each.right - each.left) * (each.bottom - each.top) for each in pictures) < PICTURE_SHARE * width * height:
+        return False
+    # Words over the pictures mean a letterhead, or a scan whose text has been recognised.
+    return sum(len(word.text) for word in words if any(_contains(each, word) for each in pictures)) < TEXT_ON_A_SCAN
 
 
 def _image(page: pdfium.PdfPage, pixels_wide: int) -> Image.Image:

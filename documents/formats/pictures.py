@@ -9,7 +9,7 @@ MISSING = '<span class="doc-missing" role="img" aria-label="A picture that canno
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 LARGEST = (1400, 2000)
 # Anything thinner, like anything of one colour, is a rule or a spacer.
-MIN_PIXELS = 8
+MIN_PIXELS = 14
 
 
 def markup(address: str) -> str:

@@ -1,38 +1,39 @@
-"""The expert's desk."""
+"""The expert's desk. Its script sends the HX-Request header, and then gets the desk without the page around it."""
 
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from labelling.access import own_assignment
 from labelling.clock import start_clock
-from labelling.desk.forms import LabelForm, PassForm
+from labelling.desk.drafts import draft_of, latest_answer, save_draft, submit_answer
+from labelling.desk.forms import DraftForm, LabelForm, PassForm
 from labelling.desk.sheet import blind_sheet
-from labelling.models import Assignment, State
-from labelling.services import pass_case, submit_label
+from labelling.models import Assignment, Draft, State
+from labelling.services import Stale, pass_case
 from studies.access import membership
+from studies.errors import Refused
 from studies.forms import refusals_shown_on
 from studies.models import Member, Phase, Role
+
+CHANGED_ELSEWHERE = "This case has changed in another tab, or its policy was replaced, since you opened it here."
 
 
 @require_safe
 def next_case(request: HttpRequest, name: str) -> HttpResponse:
-    return go_to_next(membership(request, name, Role.EXPERT))
+    return go_to(next_open(membership(request, name, Role.EXPERT)), name)
 
 
 @require_safe
 def case_at(request: HttpRequest, name: str, position: int) -> HttpResponse:
     pile = Assignment.objects.filter(expert=membership(request, name, Role.EXPERT)).held()
     return redirect("desk", name, get_object_or_404(pile.values_list("case__key", flat=True), position=position))
-
-
-def go_to_next(expert: Member, after: int = 0) -> HttpResponse:
-    keys = Assignment.objects.filter(expert=expert).open().values_list("case__key", flat=True)
-    key = expert.study.phase == Phase.LABELLING and (keys.filter(position__gt=after).first() or keys.first())
-    return redirect("desk", expert.study.name, key) if key else redirect("study", expert.study.name)
 
 
 def desk(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
@@ -46,16 +47,50 @@ def desk(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
 
 
 def submit(request: HttpRequest, assignment: Assignment) -> HttpResponse:
-    form = LabelForm(assignment.expert.study.labels, request.POST.copy())
+    expert = assignment.expert
+    form = LabelForm(expert.study.labels, request.POST.copy())
     if not form.is_valid():
         return show(request, assignment, form=form, status=400)
-    with refusals_shown_on(form):
-        submit_label(assignment=assignment, **form.cleaned_data)
-        messages.success(request, f"Saved case {assignment.position}.")
-        return go_to_next(assignment.expert, after=assignment.position)
-    # The expert has now been told, so saving again is deliberate.
-    form.data["version"] = assignment.version  # type: ignore[index]
-    return show(request, assignment, form=form, status=409)
+    with refusals_shown_on(form), transaction.atomic():  # One commit for the label and the next case's clock.
+        submit_answer(assignment=assignment, answer=form.answer, **form.seen)
+        if following := next_open(expert, after=assignment.position):
+            start_clock(following)
+    if form.errors:
+        return refuse(
+            request, own_assignment(request, expert.study.name, assignment.case.key, withdrawn_too=True), form
+        )
+    messages.success(request, f"Saved case {assignment.position}.")
+    if not from_script(request):
+        return go_to(following, expert.study.name)
+    if following:
+        return show(request, following)
+    return HttpResponseClientRedirect(reverse("study", args=[expert.study.name]))
+
+
+def refuse(request: HttpRequest, assignment: Assignment, form: LabelForm) -> HttpResponse:
+    """Hand the answer back beside whatever overtook it. The expert has now been told, so saving again is deliberate."""
+    draft = draft_of(assignment)
+    current = latest_seen(assignment, draft)
+    overtaken = form.seen["version"] != assignment.version or draft and draft.stamp not in (form.seen["follows"] or ())
+    for name, value in current.items():
+        form.data[name] = value  # type: ignore[index]
+    return show(request, assignment, form=form, status=409, newer=overtaken and latest_answer(assignment, draft))
+
+
+@require_POST
+def keep_draft(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
+    assignment = own_assignment(request, name, key, withdrawn_too=True)
+    form = DraftForm(assignment.expert.study.labels, request.POST)
+    if not form.is_valid():
+        return JsonResponse({"problem": " ".join(str(errors[0]) for errors in form.errors.values())}, status=400)
+    try:
+        save_draft(assignment=assignment, answer=form.answer, stamp=form.cleaned_data["stamp"], **form.seen)
+    except Stale:
+        newer = latest_seen(assignment, draft_of(assignment))
+        return JsonResponse({"problem": CHANGED_ELSEWHERE, "newer": newer}, status=409)
+    except Refused as refusal:
+        return JsonResponse({"problem": str(refusal)}, status=409)
+    return HttpResponse(status=204)
 
 
 @require_POST
@@ -66,7 +101,28 @@ def pass_on(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
         return show(request, assignment, pass_form=form, status=400)
     pass_case(assignment=assignment, reason=form.cleaned_data["why"], version=form.cleaned_data["version"])
     messages.success(request, f"Passed on case {assignment.position}. The lead will see why.")
-    return go_to_next(assignment.expert, after=assignment.position)
+    return go_to(next_open(assignment.expert, after=assignment.position), name)
+
+
+def next_open(expert: Member, after: int = 0) -> Assignment | None:
+    if expert.study.phase != Phase.LABELLING:
+        return None
+    # Reached from the expert, so that each row knows its expert without another query.
+    pile = expert.assignments.filter(state=State.OPEN).select_related("case__document", "case__policy")
+    return pile.filter(position__gt=after).first() or pile.first()
+
+
+def go_to(assignment: Assignment | None, name: str) -> HttpResponse:
+    return redirect("desk", name, assignment.case.key) if assignment else redirect("study", name)
+
+
+def from_script(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def latest_seen(assignment: Assignment, draft: Draft | None) -> dict[str, object]:
+    """The hidden fields of a form that is up to date."""
+    return {"version": assignment.version, "follows": draft.stamp if draft else ""}
 
 
 def show(
@@ -75,17 +131,19 @@ def show(
     *,
     form: LabelForm | None = None,
     pass_form: PassForm | None = None,
+    newer: object = None,
     status: int = 200,
 ) -> HttpResponse:
     if assignment.state == State.WITHDRAWN:
         # No longer theirs to read, but what they typed is handed back.
         return render(request, "labelling/desk_withdrawn.html", {"reason": request.POST.get("reason")}, status=409)
-    initial: dict[str, object] = {"version": assignment.version}
-    if label := assignment.label:
-        initial |= {"label": label.label, "reason": label.reason, "difficulty": label.difficulty}
+    draft = draft_of(assignment)
+    initial = latest_answer(assignment, draft) | latest_seen(assignment, draft)
     context = {
-        "sheet": blind_sheet(assignment),
+        "sheet": blind_sheet(assignment, has_draft=draft is not None),
         "form": form or LabelForm(assignment.expert.study.labels, initial=initial),
-        "pass_form": pass_form or PassForm(initial=initial),
+        "pass_form": pass_form or PassForm(),
+        "newer": newer,
+        "frame": "labelling/desk_fragment.html" if from_script(request) else None,
     }
     return render(request, "labelling/desk.html", context, status=status)

@@ -3,7 +3,7 @@
 import { codePoints, slice } from "./offsets.js";
 
 const SENTENCE_REACH = 700;
-const SENTENCE_END = /[.;:!?]["”’)]?\s+(?![a-z])|;\s+|\n\s*\n|[。！？]/g;
+const SENTENCE_END = /[.;:!?]["”’)]?\s+(?![a-z])|;\s+|[.:]\s*\n|\n\s*\n|[。！？]/g;
 
 export async function selectedPassage(view, selection) {
   return trimmed(selection.start, await view.text(selection));
@@ -14,8 +14,9 @@ export async function sentenceAround(view, match) {
   const text = await view.text({ start, end: match.end + SENTENCE_REACH });
   const [from, to] = [match.start, match.end].map((offset) => slice(text, 0, offset - start).length);
   const ends = [...text.matchAll(SENTENCE_END)].map((end) => end.index + end[0].length);
-  const first = ends.findLast((end) => end <= from) ?? 0;
-  const last = ends.find((end) => end >= to) ?? text.length;
+  // Where no sentence ends within reach, the match's own line will do.
+  const first = ends.findLast((end) => end <= from) ?? (start && text.lastIndexOf("\n", from) + 1);
+  const last = ends.find((end) => end >= to) ?? (text.indexOf("\n", to) + 1 || text.length);
   return trimmed(start + codePoints(text.slice(0, first)), text.slice(first, last));
 }
 

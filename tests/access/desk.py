@@ -10,6 +10,7 @@ ROUTES = {
     "desk": Route(
         always(EXPERT), WRITERS, lambda cast: {"label": NO, "reason": "No.", "difficulty": "hard"}, case=True
     ),
+    "desk-draft": Route(post=WRITERS, data=lambda cast: {"reason": "So far", "stamp": "one"}, case=True),
     "pass": Route(post=WRITERS, data=lambda cast: {"why": "Not my field."}, case=True),
     "page-image": Route(get=READERS, case=True, args=lambda cast: [1, 1300]),
     "page-words": Route(get=READERS, case=True, args=lambda cast: [1]),
