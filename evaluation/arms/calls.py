@@ -41,9 +41,10 @@ def token_count(value: Any) -> int | None:
     return value if type(value) is int and 0 <= value < 2**31 else None
 
 
-def make_call(connection: Connection, arm: Recipe, question: Question, turn: Turn) -> Reply:
+def make_call(connection: Connection, arm: Recipe, question: Question, turn: Turn, tries: Sequence[Reply]) -> Reply:
     """Ask once. The reply has either an answer or a cause, and keeps its usage in both events."""
-    prompt = build_prompt(arm, question, turn)
+    complaints = [reply.detail for reply in tries if reply.cause in ("invalid", "cut_off")]
+    prompt = build_prompt(arm, question, turn, complaint=complaints[-1] if complaints else "")
     started = monotonic()
     reply = connection.send(prompt)
     cost = turn.speaker.adapter.cost(reply.input_tokens, reply.output_tokens) if reply.cost is None else reply.cost

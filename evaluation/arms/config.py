@@ -148,7 +148,7 @@ def _prompts(
     """Only the prompts that this arm uses, so that editing another leaves it the same arm."""
     if not shape.tasks:
         return {}
-    names = ["case", "reply", *shape.tasks, *(name for name in guardrails if name != "confidence")]
+    names = ["case", "reply", "retry", *shape.tasks, *(name for name in guardrails if name != "confidence")]
     names += ["checked_quotes"] if shape.judge and "quotes" in guardrails else []
     names += ["skill"] if any(speaker.skill for speaker in speakers) else []
     own = table.text("prompts")

@@ -91,7 +91,7 @@ class Engine:
             tries = hearing.tries[slot(turn)]
             not_before = time.monotonic() + (pause_before_retry(tries) or 0)
             self.waiting.append(
-                Job(hearing, turn, len(tries) + 1, turn_usage(hearing.arm, hearing.question, turn), not_before)
+                Job(hearing, turn, tuple(tries), turn_usage(hearing.arm, hearing.question, turn), not_before)
             )
             self.unanswered[hearing] += 1
 

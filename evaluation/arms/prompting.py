@@ -55,7 +55,7 @@ def sees_document(arm: Recipe, turn: Turn) -> bool:
     return arm.judge_sees_document or not turn.decides
 
 
-def build_prompt(arm: Recipe, question: Question, turn: Turn) -> Prompt:
+def build_prompt(arm: Recipe, question: Question, turn: Turn, *, complaint: str = "") -> Prompt:
     """What all of a case's calls share comes first, which lets a server reuse its work on the document."""
     if turn.task == "pipeline":
         return Prompt(json.dumps({"id": question.id, "policy": question.policy, "document": question.document}), {})
@@ -82,6 +82,9 @@ def build_prompt(arm: Recipe, question: Question, turn: Turn) -> Prompt:
     if turn.speaker.skill:
         parts += [wording("skill"), turn.speaker.skill.text]
     parts += [wording(turn.task), "\n".join(wording(name) for name in ("reply", *fields))]
+    if complaint:
+        # At a temperature of 0, the same prompt would only get the same reply.
+        parts.append(f"{wording('retry')} {complaint}")
     return Prompt("\n\n".join(parts), schema(question.labels, fields))
 
 

@@ -16,7 +16,7 @@ class Job:
 
     hearing: Hearing
     turn: Turn
-    attempt: int
+    tries: tuple[Reply, ...]
     predicted: Usage
     not_before: float
     reply: Reply | None = None
@@ -53,7 +53,7 @@ class Workers:
             if not self.stopping.is_set():
                 connection = self.connections[job.turn.speaker.adapter.name]
                 try:
-                    job.reply = make_call(connection, job.hearing.arm, job.hearing.question, job.turn)
+                    job.reply = make_call(connection, job.hearing.arm, job.hearing.question, job.turn, job.tries)
                 except Exception as error:
                     job.error = error
                     self.stopping.set()

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import BigIntegerField, Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -73,7 +73,10 @@ class RunStore:
         # A request that was turned away used nothing, and says nothing about the predictions.
         calls = models.Call.objects.filter(hearing__run=self.run).exclude(input_tokens=0, answer__isnull=True)
         sums = calls.aggregate(
-            used=Sum(Coalesce(F("input_tokens") + F("output_tokens"), "predicted_tokens"), default=0),
+            used=Sum(
+                Coalesce(F("input_tokens") + F("output_tokens"), "predicted_tokens", output_field=BigIntegerField()),
+                default=0,
+            ),
             foreseen=Sum("predicted_tokens", default=0),
             paid=Sum(Coalesce("cost", "predicted_cost"), default=0),
             priced=Sum("predicted_cost", default=0),
@@ -88,7 +91,7 @@ def _call(job: Job) -> models.Call:
         hearing_id=job.hearing.id,
         round=job.turn.round,
         speaker=job.turn.speaker.name,
-        attempt=job.attempt,
+        attempt=len(job.tries) + 1,
         answer=asdict(job.reply.answer) if job.reply.answer else None,
         predicted_tokens=job.predicted.total_tokens,
         predicted_cost=job.predicted.cost,

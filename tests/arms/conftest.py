@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import tomli_w
 
@@ -7,6 +9,8 @@ from evaluation.arms.calls import make_call
 from evaluation.arms.config import read_arm
 from evaluation.arms.hearing import Hearing, Outcome, slot
 from tests.arms.server import ScriptedServer
+from tests.arms.studies import write_study
+from tests.support.cast import Cast
 
 LABELS = ("compliant", "non_compliant")
 DOCUMENT = "The Supplier shall keep\n  conﬁdential all data.\nLiability is capped at 5 m²."
@@ -45,10 +49,28 @@ def hear(arms_file):
         connections = {name: connect(adapter, arm) for name, adapter in arm.adapters.items()}
         while not isinstance(step := hearing.advance(), Outcome):
             for turn in step:
-                reply = make_call(connections[turn.speaker.adapter.name], arm, hearing.question, turn)
-                hearing.tries[slot(turn)].append(reply)
+                tries = hearing.tries[slot(turn)]
+                tries.append(make_call(connections[turn.speaker.adapter.name], arm, hearing.question, turn, tries))
         for connection in connections.values():
             connection.close()
         return step
 
     return hear
+
+
+@pytest.fixture
+def trial(db, tmp_path):
+    """Six cases, still being labelled."""
+    return Cast(write_study(tmp_path), join=False)
+
+
+@pytest.fixture
+def run(trial, arms_file):
+    """Runs the arm `trial` on that study. `summary` holds what it printed as JSON."""
+
+    def run(*options, protocol="single", **settings):
+        result = trial.run("run", "trial", "--config", arms_file(protocol, **settings), "--json", *options)
+        result.summary = json.loads(result.out or "null")
+        return result
+
+    return run

@@ -51,6 +51,12 @@ def test_a_passing_fault_is_retried(hear, server, response):
     assert (outcome.verdict, outcome.calls) == ("compliant", 2)
 
 
+def test_a_retry_says_what_was_wrong(hear, server):
+    server.script = lambda request: says() if "is not a number from 0 to 1" in request.prompt else says(confidence=85)
+    outcome = hear()
+    assert (outcome.verdict, outcome.calls) == ("compliant", 2)
+
+
 def test_a_slow_server_times_out_and_its_usage_is_unknown(hear, server):
     server.script = lambda request: says(delay=1)
     outcome = hear(adapter={"timeout": 0.2})

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from tests.arms.server import completion, says
+from tests.arms.studies import contract_number, freeze
+from tests.support.cast import NO
+
+MARKUP = '<script>alert(1)</script><figure class="quote matched">'
+
+
+@pytest.fixture
+def council(trial, run, server):
+    def script(request):
+        if contract_number(request) == 5:
+            return completion(MARKUP)
+        return says(NO, reason=MARKUP, quotes=["Liability is capped", MARKUP], dissent="Nobody.")
+
+    server.script = script
+    assert run(protocol="council", seats=[{"skill": "schedules"}, {}], guardrails=["quotes"]).status == 0
+    return trial
+
+
+def test_nothing_is_read_before_the_freeze(council):
+    result = council.run("transcripts", "trial")
+    assert (result.status, result.out) == (1, "") and "cannot read transcripts now" in result.err
+
+
+def test_the_export_holds_every_call_in_order(council, tmp_path):
+    freeze(council)
+    exported = council.run("transcripts", "trial").out
+    first, *_, failed = map(json.loads, exported.splitlines())
+    turns = [(1, "Seat 1"), (1, "Seat 2"), (2, "Seat 1"), (2, "Seat 2"), (None, "Synthesis")]
+    assert [(call["round"], call["speaker"]) for call in first["calls"]] == turns
+    assert (first["id"], first["verdict"], first["consensus"], first["calls"][0]["skill"]) == (
+        "CANARY-id-0",
+        NO,
+        "full",
+        "schedules",
+    )
+    assert first["calls"][0]["answer"]["quotes"] == [
+        {"text": "Liability is capped", "matched": True},
+        {"text": MARKUP, "matched": False},
+    ]
+    assert first["calls"][-1]["answer"]["dissent"] == "Nobody."
+    assert (failed["verdict"], failed["failure"], [call["reply"] for call in failed["calls"]]) == (
+        None,
+        "invalid",
+        [MARKUP] * 6,
+    )
+    council.run("transcripts", "trial", "--output", tmp_path / "out.jsonl")
+    assert council.lead.visit("transcripts-download", "trial").text == (tmp_path / "out.jsonl").read_text() == exported
+
+
+def test_a_page_marks_quotes_and_shows_replies_as_text(council):
+    freeze(council)
+    keys = list(council.study.cases.order_by("archive_id").values_list("key", flat=True))
+    answered, failed = (council.lead.visit("transcript", "trial", key).text for key in (keys[0], keys[5]))
+    assert answered.count('class="quote matched"') == answered.count('class="quote unmatched"') == 4
+    assert "No answer: invalid reply" in failed
+    assert all("&lt;script&gt;" in page and "<script>alert" not in page for page in (answered, failed))
+    assert council.lead.visit("transcripts", "trial").text.count(">wrong<") == 5
+
+
+def test_an_arm_from_a_file_has_no_transcripts(council):
+    freeze(council)
+    assert "have them: trial." in council.run("transcripts", "archive").err
+    assert council.lead.visit("transcripts", "archive").status_code == 404
