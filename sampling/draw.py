@@ -10,6 +10,7 @@ from sampling.archive import Archive, Decision
 from sampling.spelling import listed, loose, quoted
 from studies.errors import Refused
 
+MAX_CASES = 20_000
 EMPTY = "(empty)"
 WHOLE_ARCHIVE = "all"
 SMALL_CELLS_NAMED = 10

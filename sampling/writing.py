@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from typing import Any
 
 from sampling.spelling import loose
 from studies.errors import Refused
@@ -74,7 +75,7 @@ def write_xlsx(columns: Sequence[str], rows: Rows) -> bytes:
     with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         for place, column in enumerate(columns):
-            sheet.write_string(0, place, column, bold)
+            write_text(sheet, 0, place, column, bold)
         for index, row in enumerate(rows, 1):
             if index >= XLSX_ROWS:
                 raise Refused(f"A workbook holds {XLSX_ROWS:,} rows, which is too few. Choose CSV or JSONL.")
@@ -83,10 +84,18 @@ def write_xlsx(columns: Sequence[str], rows: Rows) -> bytes:
                 if isinstance(value, int | float) and not isinstance(value, bool):
                     sheet.write_number(index, place, value)
                 elif text := as_text(value):
-                    sheet.write_string(index, place, fitting(text, column=column, row=index + 1))
+                    write_text(sheet, index, place, fitting(text, column=column, row=index + 1))
         sheet.freeze_panes(1, 0)
         sheet.autofit(400)
     return output.getvalue()
+
+
+def write_text(sheet: Any, index: int, place: int, text: str, *style: object) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # The writer would take this for its own markup and copy it into the file unescaped.
+        sheet.write_rich_string(index, place, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(index, place, text, *style)
 
 
 def fitting(text: str, *, column: str, row: int) -> str:

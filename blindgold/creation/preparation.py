@@ -20,12 +20,10 @@ from documents.extraction import Source, extract_all
 from documents.values import Extraction
 from labelling.sharing import check_overlap
 from sampling.archive import Archive, Details, read_archive, read_details, read_second_arm
-from sampling.draw import Sample, Verdicts, draw_sample, eligible
+from sampling.draw import MAX_CASES, Sample, Verdicts, draw_sample, eligible
 from sampling.tables import check_bytes
 from studies.errors import Refused
 from studies.services import check_name
-
-MAX_CASES = 20_000
 
 Progress = Callable[[str, int, int], None]
 """Called with a step's name, how much of it is done, and its total."""

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -21,40 +22,47 @@ def read_delimited(text: TextFile, wanted: Collection[str]) -> Grid | None:
     declared = SEP_LINE.fullmatch(next(text.lines(), "").removeprefix("\ufeff"))
     delimiters = [mark for mark in DELIMITERS if declared and mark == declared[1]] or DELIMITERS
 
-    def records(delimiter: str) -> Iterator[Record]:
+    def lines() -> Iterator[str]:
+        rest = text.lines()
+        first = next(rest, "").removeprefix("\ufeff")
         # A spreadsheet hides the sep= line, so it takes no row number.
-        return parse(islice(text.lines(), 1 if declared else 0, None), delimiter, name=text.name)
+        return rest if declared else chain([first], rest)
 
-    tops = {delimiter: readable_top(records(delimiter)) for delimiter in delimiters}
+    tops = {delimiter: read_top(lines(), delimiter) for delimiter in delimiters}
     delimiter = max(tops, key=lambda delimiter: fit(tops[delimiter], wanted))
     header = find_header(tops[delimiter], wanted)
     if header is None:
-        next((cells for _, cells in records(delimiter) if span(cells)), None)  # Raises what cut the top short.
         return None
-    return Grid(header[1], lambda: islice(records(delimiter), header[0], None))
+    return Grid(header[1], lambda: read_records(lines(), delimiter, header_row=header[0], name=text.name))
 
 
-def parse(lines: Iterator[str], delimiter: str, *, name: str) -> Iterator[Record]:
-    first = next(lines, "").removeprefix("\ufeff")
-    reader = csv.reader(chain([first], lines), delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = 0
+def reader(lines: Iterator[str], delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict):
+        yield list(map(unguarded, cells)) if "'" in "".join(cells) else cells
+
+
+def read_top(lines: Iterator[str], delimiter: str) -> list[Record]:
+    """The first filled rows, their cells cut short. Quoting may be loose here, as it often is in a title."""
+    top: list[Record] = []
+    with suppress(csv.Error):
+        filled = (record for record in enumerate(reader(lines, delimiter, strict=False), 1) if span(record[1]))
+        for number, cells in islice(filled, ROWS_SEARCHED):
+            top.append((number, [cell[:500] for cell in cells]))
+    return top
+
+
+def read_records(lines: Iterator[str], delimiter: str, *, header_row: int, name: str) -> Iterator[Record]:
+    """Quoting must be right here, because one stray quotation mark would swallow the rows after it."""
+    deque(islice(reader(lines, delimiter, strict=False), header_row), maxlen=0)
+    number = header_row
     try:
-        for number, cells in enumerate(reader, 1):
-            yield number, list(map(unguarded, cells)) if "'" in "".join(cells) else cells
+        for number, cells in enumerate(reader(lines, delimiter, strict=True), header_row + 1):
+            yield number, cells
     except csv.Error as error:
         raise Refused(
             f"{name}, row {number + 1}: a quotation mark is not closed or is out of place, or a cell has over "
             f"{MAX_LINE_CHARACTERS:,} characters. Mend the row, or save the file again from a spreadsheet."
         ) from error
-
-
-def readable_top(records: Iterator[Record]) -> list[Record]:
-    """The first filled rows, their cells cut short. A wrong delimiter often makes quoting look broken."""
-    top: list[Record] = []
-    with suppress(Refused):
-        for number, cells in islice((record for record in records if span(record[1])), ROWS_SEARCHED):
-            top.append((number, [cell[:500] for cell in cells]))
-    return top
 
 
 def fit(top: list[Record], wanted: Collection[str]) -> tuple[int, int, int]:

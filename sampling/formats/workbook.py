@@ -28,9 +28,7 @@ class Merge(NamedTuple):
 
 def read_workbook(file: IO[bytes], wanted: Collection[str], *, name: str, sheet: str | None) -> Grid | None:
     with damage_refused(name):
-        check_size(file, name)
-        file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
+        book = open_book(file, name)
         grids = {title: read_sheet(book.get_sheet_by_name(title), wanted, name) for title in titles(book, sheet, name)}
     tables = {title: grid for title, grid in grids.items() if grid}
     scores = {title: (matches(grid.header, wanted), span(grid.header) > 1) for title, grid in tables.items()}
@@ -38,6 +36,17 @@ def read_workbook(file: IO[bytes], wanted: Collection[str], *, name: str, sheet:
     if len(best) > 1:
         raise Refused(f"{name} has a table on several sheets: {listed(best)}. Set the sheet (--sheet) to one of them.")
     return tables[best[0]] if best else None
+
+
+def sheet_titles(file: IO[bytes], *, name: str) -> list[str]:
+    with damage_refused(name):
+        return titles(open_book(file, name), None, name)
+
+
+def open_book(file: IO[bytes], name: str) -> CalamineWorkbook:
+    check_size(file, name)
+    file.seek(0)
+    return CalamineWorkbook.from_filelike(file)
 
 
 @contextmanager

@@ -1,0 +1,172 @@
+import io
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sampling import tables
+from sampling.formats import text
+from sampling.spelling import match_name
+from sampling.tables import read_table
+from studies.errors import Refused
+from tests.sampling.files import opened, refusal, rows, workbook
+from tests.support.shared import shared
+
+CLEAN = "id,policy_area\n007,données\n7,NA\n"
+EXPECTED = [{"id": "007", "policy_area": "données"}, {"id": "7", "policy_area": "NA"}]
+FORMS = {
+    "clean": CLEAN,
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "UTF-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": 'Decisions, March\n"Draft" copy\n\n' + CLEAN,
+    "title that is a column's name": "ID\n" + CLEAN,
+    "empty rows and columns": "id,policy_area,,\n,,,\n007,données,,\n\n7,NA,,\n , \n",
+    "loose header": CLEAN.replace("id,policy_area", " ID , Policy Area"),
+    "quotes after spaces": 'id, policy_area\n"007", "données"\n7, NA',
+    "index column": ",id,policy_area\n0,007,données\n1,7,NA\n",
+    "JSONL": '{"id": "007", "policy_area": "données"}\r\n\r\n{"policy_area": "NA", "id": 7}',
+    "XLSX": workbook(
+        Notes=[["Exported on Monday"]], Data=[["Title"], [], ["Id", "Policy-area"], ["007", "données"], [7, "NA"]]
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(form):
+    assert rows(FORMS[form], "id", "policy_area") == EXPECTED
+
+
+@pytest.mark.parametrize("form", ["clean", "semicolons", "UTF-16", "empty rows and columns", "JSONL"])
+def test_the_header_is_found_when_no_column_is_named(form):
+    title = b"" if form in ("UTF-16", "JSONL") else b"Decisions\n\n"
+    content = FORMS[form] if isinstance(FORMS[form], bytes) else FORMS[form].encode()
+    assert rows(title + content) == EXPECTED
+
+
+def test_csv_spectrum_reads_exactly():
+    paths = sorted(shared("data/csv/csvs").iterdir())
+    assert len(paths) == 11
+    for path in paths:
+        with read_table(path) as table:
+            assert list(table) == json.loads(shared(f"data/csv/json/{path.stem}.json").read_text()), path.name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("padding", range(text.BLOCK - 12, text.BLOCK - 8))
+def test_the_first_accent_may_come_late_and_across_a_block(encoding, padding):
+    assert rows(f"id,a\n1,{'x' * padding}\n2,€€€\n".encode(encoding))[1]["a"] == "€€€"
+
+
+@pytest.mark.parametrize(("value", "encoding"), [("✅", "utf-8"), ("£5", "cp1252"), ("é", "cp1252")])
+def test_a_table_of_symbols_is_not_mistaken_for_another_encoding(value, encoding):
+    assert rows(f"id,a\n0,{value}\n1,{value}\n2,{value}\n".encode(encoding))[0]["a"] == value
+
+
+def test_the_encoding_can_be_set():
+    assert rows("id,a\n1,Привет\n".encode("cp1251"), encoding="cp1251")[0]["a"] == "Привет"
+    assert "--encoding" in refusal(rows, CLEAN, encoding="no-such")
+
+
+def test_a_ninety_page_contract_fits_in_a_cell():
+    contract = 'Clause 1; "the Supplier", shall\r\n' * 10_000
+    content = 'id,text\n1,"' + contract.replace('"', '""') + '"\n2,short\n'
+    with read_table(io.BytesIO(content.encode()), required=["id", "text"], verbatim=["text"]) as table:
+        assert [(row.number, row["text"]) for row in table] == [(2, contract), (3, "short")]
+
+
+def test_every_problem_is_reported_with_the_row_that_a_spreadsheet_shows():
+    def read():
+        content = 'sep=,\nTitle\n\nid,verdict\n1,"two\nlines"\n2,no,extra\n\nid,verdict\nThe end\n3,maybe\n'
+        with opened(content, "id", "verdict") as table:
+            for row in table:
+                table.choice(row, "verdict", ["two lines", "no"])
+
+    assert [line.split(":")[0] for line in refusal(read).splitlines()] == [f"table, row {n}" for n in (5, 7, 8, 9)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        ("id,verdit\n1,a\n", 'no column "verdict". It has "id", "verdit". Did you mean "verdit"?'),
+        ("id,verdict,verdict\n1,a,b\n", '2 columns called "verdict"'),
+        ('id,verdict\n1,a\n2,"b\n3,c\n', "row 3: a quotation mark is not closed"),
+        ('{"id": 1, "verdict": "a"}\n{"id": 2,\n', "line 2: this is not JSON Lines"),
+        ('[\n  {"id": 1}\n]', "one JSON list"),
+        ("id,verdict\n".encode("utf-16-le"), "byte-order mark"),
+        (b"\xd0\xcf\x11\xe0 and so on", "old XLS"),
+        (workbook(Data=[["id", "verdict"]])[:500], "damaged"),
+        (b"id,verdict\n1,\xc3\xa9" + b"\n2,a" * 20_000 + b"\n3,\xe9\n", "not utf_8 text throughout"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_the_cause(content, cause):
+    assert cause in refusal(rows, content, "id", "verdict")
+
+
+def test_a_json_key_may_first_appear_on_a_late_line():
+    content = '{"id": 1}\n' * 2000 + '{"id": 12345678901234567890, "confidence": 0.50}'
+    assert rows(content, "id", "confidence")[-1] == {"id": "12345678901234567890", "confidence": "0.50"}
+
+
+def test_a_workbook_with_several_tables_needs_the_sheet():
+    content = workbook(March=[["id"], [1]], April=[["id"], [2]])
+    assert '"March", "April". Set the sheet (--sheet)' in refusal(rows, content, "id")
+    assert rows(content, "id", sheet="april") == [{"id": "2"}]
+    assert 'no sheet "May"' in refusal(rows, content, "id", sheet="May")
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows():
+    content = workbook(
+        lambda sheet: sheet.merge_range("C3:C4", "privacy"), Data=[[], ["", "id", "area"], ["", 1], ["", 2], ["", 3]]
+    )
+    assert [(row.number, row["area"]) for row in rows(content, "id", "area")] == [
+        (3, "privacy"),
+        (4, "privacy"),
+        (5, ""),
+    ]
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_rather_than_allocated():
+    content = workbook(lambda sheet: sheet.write("XFD1048576", "x"), Data=[["id"], [1]])
+    assert "spans over 50,000,000 cells" in refusal(rows, content, "id")
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "cause"),
+    [
+        (tables, "MAX_ROWS", "over 1 rows"),
+        (tables, "MAX_BYTES", "larger than"),
+        (text, "MAX_LINE_CHARACTERS", "a line of"),
+    ],
+)
+def test_input_past_a_limit_is_refused(monkeypatch, module, limit, cause):
+    monkeypatch.setattr(module, limit, 1)
+    assert cause in refusal(rows, CLEAN, "id")
+
+
+@pytest.mark.parametrize("spelling", ["Non-compliant", " NON COMPLIANT ", "noncompliant", "Non–compliant."])
+def test_a_class_may_be_spelt_loosely(spelling):
+    assert match_name(spelling, ["compliant", "non_compliant"]) == "non_compliant"
+
+
+@pytest.mark.parametrize(("spelling", "other"), [("-1", "1"), ("A-", "A"), ("A+", "A"), ("1-2", "12"), ("1.5", "15")])
+def test_signs_still_tell_classes_apart(spelling, other):
+    assert match_name(spelling, [other]) is None
+
+
+@given(st.sampled_from(list(FORMS.values())), st.integers(0), st.integers(0, 5), st.binary(max_size=8))
+def test_a_damaged_file_is_read_as_text_or_refused(form, place, cut, inserted):
+    data = form.encode() if isinstance(form, str) else form
+    place %= len(data)
+    with suppress(Refused):
+        for row in rows(data[:place] + inserted + data[place + cut :], "id"):
+            assert row["id"].encode().decode() == row["id"].strip()
