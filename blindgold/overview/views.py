@@ -65,6 +65,9 @@ def staff_overview(request: HttpRequest, member: Member) -> HttpResponse:
         "progress": progress,
         "passed": sum(pile.passed for pile in progress.piles),
         "cases": study.cases.count(),
+        "to_sign": study.comparisons.filter(signers=member.user, withdrawn_at=None).exclude(
+            signatures__signer=member.user
+        ),
         "plan_sha256": Plan.objects.values_list("sha256", flat=True).get(study=study),
     }
     if study.phase == Phase.ADJUDICATION:

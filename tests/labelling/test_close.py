@@ -1,0 +1,38 @@
+from tests.support.commands import blindgold
+
+
+def label_all_but_one_cell(cast):
+    lost = cast.study.cells.first()
+    for expert in cast.experts:
+        for key in expert.pile.exclude(case__cell=lost).values_list("case__key", flat=True):
+            expert.label(key)
+    return lost
+
+
+def test_closing_early_first_says_what_would_be_lost_without_naming_a_cell(cast):
+    lost = label_all_but_one_cell(cast)
+    refusal = cast.run("close")
+    assert refusal.status == 1
+    for said in (refusal.err, cast.lead.visit("close").text, cast.lead.send("close").text):
+        for loss in ("4 labels", "3 cases would have no label", "1 overlap case ", "1 whole cell "):
+            assert loss in said
+        assert lost.name not in said
+    assert cast.study.phase == "labelling"
+
+
+def test_force_goes_on_without_the_missing_labels(cast):
+    label_all_but_one_cell(cast)
+    assert cast.run("close", "--force").status == 0
+    assert cast.study.phase == "adjudication"
+
+
+def test_a_finished_study_closes_without_force_and_only_once(cast):
+    cast.label_all()
+    cast.lead.send("close")
+    assert cast.study.phase == "adjudication"
+    assert "has closed" in cast.run("close").err
+
+
+def test_an_unknown_study_is_refused_with_the_known_ones(cast):
+    result = blindgold("close", "trail")
+    assert (result.status, "trial" in result.err) == (1, True)

@@ -1,0 +1,50 @@
+from labelling.models import Label
+from tests.support.cast import Person
+
+
+def test_an_expert_never_holds_another_role(cast):
+    assert "holds no other role" in cast.lead.send("people", email=cast.expert.email, role="analyst").text
+    cast.lead.send("remove-person", cast.analyst.member.pk)
+    assert "holds no other role" in cast.run("invite", cast.analyst.email, "--role", "expert").err
+
+
+def test_a_removed_experts_labels_stay_and_their_open_cases_go_to_others(make_cast):
+    cast = make_cast(experts=3)
+    labelled, *open_keys = cast.expert.keys
+    cast.expert.label(labelled)
+    cast.lead.send("remove-person", cast.expert.member.pk)
+    assert cast.expert.keys == [labelled]
+    assert Label.objects.count() == 1
+    assert set(open_keys) <= {key for other in cast.experts[1:] for key in other.keys}
+    assert sum(len(expert.keys) for expert in cast.experts) == 16
+
+
+def test_removal_ends_the_session_and_the_access(cast):
+    cast.lead.send("remove-person", cast.expert.member.pk)
+    assert cast.expert.get("/").status_code == 302
+    cast.expert.sign_in()
+    assert cast.expert.visit("study").status_code == 404
+
+
+def test_removal_ends_an_unused_invitation(cast):
+    url = cast.run("invite", "new@example.com", "--role", "lead").out.strip()
+    cast.lead.send("remove-person", cast.study.members.get(user__email="new@example.com").pk)
+    assert Person(cast).get(url).status_code == 410
+
+
+def test_overlap_that_nobody_can_take_waits_for_a_new_expert(cast):
+    gone = cast.expert.member.pk
+    assert "4 cases could not move" in cast.lead.send("remove-person", gone).text
+    newcomer = cast.add("expert3@example.com", "expert")
+    cast.lead.send("reassign", giver=gone)
+    assert len(newcomer.keys) == 4
+
+
+def test_the_last_lead_stays(cast):
+    assert "needs a lead" in cast.lead.send("remove-person", cast.lead.member.pk).text
+    assert cast.lead.visit("people").status_code == 200
+
+
+def test_adding_an_expert_who_has_seen_the_archive_warns(cast, make_cast):
+    other = make_cast(name="other", domain="example.org")
+    assert "same archive" in other.run("invite", cast.analyst.email, "--role", "expert").err

@@ -1,0 +1,44 @@
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.support.cast import NO
+
+
+def replace(cast, **fields):
+    policy = cast.study.policies.filter(name="privacy").earliest("pk")
+    return cast.lead.send("replace-policy", policy.pk, **{"text": "The right rule.", "reason": "Old draft.", **fields})
+
+
+def test_its_labels_are_kept_as_superseded_and_its_cases_reopen(cast):
+    cast.label_all(disagreements=0)
+    assert "8 labels superseded" in replace(cast).text
+    reopened = cast.expert.pile.open()
+    assert {assignment.case.policy.name for assignment in reopened} == {"privacy"}
+    assert "The right rule." in cast.expert.visit("label").text
+
+    cast.expert.label(reopened.first().case.key, NO)
+    cast.run("close", "--force")
+    cast.run("freeze")
+    statuses = [row["status"] for row in cast.export("revisions")]
+    assert (statuses.count("superseded"), statuses.count("current")) == (8, 9)
+    assert cast.study.events.get(kind="policy replaced").data["reason"] == "Old draft."
+
+
+def test_an_answer_to_the_old_policy_is_not_taken_for_the_new(cast):
+    key = cast.expert.pile.filter(case__policy__name="privacy").first().case.key
+    replace(cast)
+    response = cast.expert.label(key, reason="Typed under the old rule.", version=0)
+    assert response.status_code == 409
+    assert "Typed under the old rule." in response.text
+    assert not cast.expert.pile.labelled().exists()
+
+
+def test_it_needs_a_reason_and_happens_once(cast):
+    assert replace(cast, reason="").status_code == 400
+    replace(cast)
+    assert "already been replaced" in replace(cast, text="A third rule.").text
+    assert cast.study.policies.count() == 3
+
+
+def test_a_file_takes_the_place_of_the_text(cast):
+    replace(cast, file=SimpleUploadedFile("rule.md", "Fees in €.".encode("utf-16")))
+    assert cast.study.policies.latest("pk").text.strip() == "Fees in €."
