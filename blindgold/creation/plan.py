@@ -25,6 +25,7 @@ def store_plan(*, study: Study, spec: StudySpec, ready: Prepared, by: User | Non
         "policies": dict(study.policies.values_list("name", "sha256")),
         "excluded": ready.sample.excluded,
         "cells": cells_of(ready.sample),
+        "cases": cases_of(study),
     }
     plan = Plan.objects.create(
         study=study,
@@ -33,7 +34,7 @@ def store_plan(*, study: Study, spec: StudySpec, ready: Prepared, by: User | Non
         body=body,
         sha256=digest(body),
     )
-    record(study, "sample drawn", by=by, plan=plan.sha256, cases=len(ready.sample.drawn))
+    record(study, "sample drawn", by=by, plan=plan.sha256, cases=len(ready.sample.drawn), keys=keys_digest(study))
     return plan
 
 
@@ -49,6 +50,23 @@ def cells_of(sample: Sample) -> list[dict[str, Any]]:
     ]
 
 
+def cases_of(study: Study) -> dict[str, dict[str, Any]]:
+    """What each case was given to read, and any label that it inherited, by archive id."""
+    parts = {
+        "document": "document__sha256",
+        "text": "document__text_sha256",
+        "policy": "policy__name",
+        "inherited": "inherited",
+    }
+    rows = study.cases.values_list("archive_id", *parts.values())
+    return {id: dict(zip(parts, values, strict=True)) for id, *values in rows}
+
+
+def keys_digest(study: Study) -> str:
+    """Events name cases by key, so the trail must fix which case each key stands for."""
+    return digest({str(key): id for key, id in study.cases.values_list("key", "archive_id")})
+
+
 def spec_of(plan: Plan) -> StudySpec:
     """The settings that the study was created with. Its files are the stored archive and second arm."""
     paths = {plan.body["archive"]["name"]: f"{plan.study.folder}/{ARCHIVE}"}
@@ -57,11 +75,11 @@ def spec_of(plan: Plan) -> StudySpec:
     return spec_from_settings(plan.body["settings"], files=stored_files(paths))
 
 
-def repeat_draw(plan: Plan) -> list[dict[str, Any]]:
-    """Draw again from the stored files. If nothing has changed, the result equals `plan.body["cells"]`."""
+def repeat_draw(plan: Plan) -> Sample:
+    """Draw again from the stored files. If nothing has changed, `cells_of` the result equals `plan.body["cells"]`."""
     spec, arm = spec_of(plan), None
     if spec.arm:
         with spec.files.open(spec.arm) as file:
             arm = second_arm_of(spec, file)
     with spec.files.open(plan.body["archive"]["name"]) as file:
-        return cells_of(draw_sample(archive_of(spec, file), spec.design, arm=arm))
+        return draw_sample(archive_of(spec, file), spec.design, arm=arm)
