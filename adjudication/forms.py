@@ -12,6 +12,7 @@ class RulingForm(forms.Form):
     )
     note = TextField(
         label="Note",
+        rows=2,
         help_text="Say why. The experts concerned can read it once the study is frozen.",
         error_messages={"required": "Say why you rule this way."},
     )
@@ -25,7 +26,7 @@ class RulingForm(forms.Form):
 class CommentForm(forms.Form):
     stance = forms.ChoiceField(label="Where do you stand now?", widget=forms.RadioSelect, required=False)
     text = TextField(
-        label="Comment", required=False, help_text="Your colleague and the lead see this without your name."
+        label="Comment", rows=2, required=False, help_text="Your colleague and the lead see this without your name."
     )
 
     def __init__(self, labels: list[str], *args: Any, **options: Any) -> None:

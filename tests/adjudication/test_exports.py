@@ -22,7 +22,19 @@ def test_exports_are_refused_before_the_freeze(cast, tmp_path, what):
 
 def test_each_case_has_its_source_and_weight(cast):
     cases = cast.advance_to("frozen").export("cases")
-    assert list(cases[0]) == "id label source cell cell_size weight area verdict length note key".split()
+    assert list(cases[0]) == [
+        "id",
+        "label",
+        "source",
+        "cell",
+        "cell_size",
+        "weight",
+        "area",
+        "verdict",
+        "length",
+        "note",
+        "key",
+    ]
     assert Counter(row["source"] for row in cases) == {"single": 8, "agreed": 2, "ruled": 1, "unresolved": 1}
     assert sorted({float(row["weight"]) for row in cases}) == pytest.approx([4 / 3, 2, 4, 6])
     assert cast.export("gold") == [row for row in cases if row["label"] != "ambiguous"]
