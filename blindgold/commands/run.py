@@ -19,7 +19,7 @@ from studies.formatting import counted
 from studies.services import study_named
 
 MAX_CONCURRENCY = 256
-RESUME = "Every reply is stored, so the same command carries on from here."
+RESUME = "Every reply is stored, and a later run carries on from here."
 AMOUNTS = {"calls": "Calls", "input_tokens": "Input tokens", "output_tokens": "Output tokens", "cost": "Cost"}
 
 
@@ -97,9 +97,7 @@ def _run(brief: services.Brief, args: argparse.Namespace) -> None:
             raise KeyboardInterrupt from None
         except Refused as refusal:
             _show(_result(brief, stored), args)
-            raise Refused(
-                *refusal.problems, "Every reply is stored, and a later run carries on from here."
-            ) from refusal
+            raise Refused(*refusal.problems, RESUME) from refusal
     try:
         services.finish_run(stored)
     finally:

@@ -2,7 +2,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from evaluation.runs.transcripts import run_named, transcript_lines
+from evaluation.runs.transcripts import export_transcripts, run_named
 from studies.services import study_named
 
 
@@ -13,9 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    lines = transcript_lines(run_named(study_named(args.study), args.arm))
+    data = export_transcripts(run_named(study_named(args.study), args.arm), by=None)
     if args.output:
-        with args.output.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(lines)
+        args.output.write_bytes(data)
     else:
-        sys.stdout.writelines(lines)
+        sys.stdout.buffer.write(data)

@@ -14,6 +14,7 @@ from evaluation.arms.prompting import Prompt
 from evaluation.arms.recipe import Adapter
 from studies.errors import Refused
 
+CONNECT_SECONDS = 10
 RECONNECT_PAUSES = (0.5, 1)
 TOO_LONG = re.compile(r"context[ _](size|length|window)|too long|too many tokens|maximum.{0,40}tokens", re.IGNORECASE)
 SETUP_FAULTS = {
@@ -44,7 +45,7 @@ class Server:
             self.client = openai.OpenAI(
                 base_url=adapter.base_url,
                 api_key=self.key or "none",
-                timeout=adapter.timeout,
+                timeout=openai.Timeout(adapter.timeout, connect=CONNECT_SECONDS),
                 max_retries=0,
                 http_client=http,
             )

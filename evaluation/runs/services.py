@@ -1,7 +1,7 @@
 """Starting a run, working through it, and turning it into an arm."""
 
+import os
 import signal
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -179,10 +179,11 @@ def _stopping_gently(engine: Engine) -> Iterator[None]:
     """The calls under way are being paid for, so the first Ctrl-C waits for their replies."""
 
     def stop(*_: object) -> None:
-        if isinstance(engine.error, Interrupted):
+        if engine.error:
             raise KeyboardInterrupt
         engine.stop(Interrupted())
-        print("\nWaiting for the calls under way. Press Ctrl-C again to abandon them.", file=sys.stderr)
+        # Not print(), which fails if the signal came while the progress bar was being written.
+        os.write(2, b"\nWaiting for the calls under way. Press Ctrl-C again to abandon them.\n")
 
     signals = (signal.SIGINT, signal.SIGTERM) if current_thread() is main_thread() else ()
     before = {number: signal.signal(number, stop) for number in signals}

@@ -1,16 +1,19 @@
 """What an arm's speakers said. It is read only here, and only once the study is frozen."""
 
 import json
-from collections.abc import Iterator
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from evaluation.arms.ask import FINAL
 from evaluation.runs.models import Call, Hearing, Run
+from studies.audit import record
 from studies.errors import Refused
-from studies.models import Phase, Study
+from studies.hashing import digest_bytes
+from studies.models import Phase, Study, User
 from studies.permissions import require_phase
+from studies.services import lock
 
 OUTCOME_KEYS = ("verdict", "confidence", "system_confidence", "consensus", "dissenters", "dropped", "failure")
 CALL_KEYS = ("attempt", "cause", "detail", "input_tokens", "output_tokens", "cost", "latency_ms")
@@ -48,9 +51,13 @@ def transcript(hearing: Hearing) -> dict[str, Any]:
     }
 
 
-def transcript_lines(run: Run) -> Iterator[str]:
-    for hearing in hearings_of(run).prefetch_related("calls").iterator(chunk_size=100):
-        yield json.dumps(transcript(hearing)) + "\n"
+def export_transcripts(run: Run, *, by: User | None) -> bytes:
+    hearings = hearings_of(run).prefetch_related("calls").iterator(chunk_size=100)
+    data = "".join(json.dumps(transcript(hearing)) + "\n" for hearing in hearings).encode()
+    with transaction.atomic():
+        described = {"what": "transcripts", "arm": str(run.arm), "format": "jsonl", "sha256": digest_bytes(data)}
+        record(lock(run.study), "export made", by=by, **described)
+    return data
 
 
 def _call(call: Call, member: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@ from django.urls import path
 from evaluation.runs import views
 
 urlpatterns = [
-    path("transcripts/<str:arm>/", views.listing, name="transcripts"),
-    path("transcripts/<str:arm>/download/", views.download, name="transcripts-download"),
-    path("transcripts/<str:arm>/<uuid:key>/", views.detail, name="transcript"),
+    path("arms/<str:arm>/transcripts/", views.listing, name="transcripts"),
+    path("arms/<str:arm>/transcripts.jsonl", views.download, name="transcripts-download"),
+    path("arms/<str:arm>/transcripts/<uuid:key>/", views.detail, name="transcript"),
 ]

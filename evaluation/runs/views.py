@@ -1,14 +1,14 @@
+import io
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from evaluation.arms.causes import CAUSES
 from evaluation.runs.models import Run
-from evaluation.runs.transcripts import hearings_of, readable_runs, transcript, transcript_lines
-from studies.access import membership
+from evaluation.runs.transcripts import export_transcripts, hearings_of, readable_runs, transcript
+from studies.access import membership, user_of
 from studies.models import Role
 
 
@@ -39,10 +39,10 @@ def detail(request: HttpRequest, name: str, arm: str, key: UUID) -> HttpResponse
 
 
 @require_safe
-def download(request: HttpRequest, name: str, arm: str) -> HttpResponse:
+def download(request: HttpRequest, name: str, arm: str) -> FileResponse:
     run = _run(request, name, arm)
-    disposition = content_disposition_header(True, f"{name}-{arm}-transcripts.jsonl")
-    return HttpResponse(transcript_lines(run), "application/x-ndjson", headers={"Content-Disposition": disposition})
+    data, filename = export_transcripts(run, by=user_of(request)), f"{name}-{arm}-transcripts.jsonl"
+    return FileResponse(io.BytesIO(data), as_attachment=True, filename=filename, content_type="application/x-ndjson")
 
 
 def _run(request: HttpRequest, name: str, arm: str) -> Run:

@@ -59,6 +59,7 @@ def counted(share):
 
 def test_the_process_measures(council):
     found, _ = council
+    assert [found["minds"][key] for key in ("changes", "changes_to_right", "changes_to_wrong")] == [3, 2, 1]
     assert counted(found["minds"]["wrong_to_right"]) == (2, 6, 4 / 12)
     assert counted(found["minds"]["right_to_wrong"]) == (1, 6, 3 / 12)
     assert found["minds"]["confidence_change"]["estimate"] == pytest.approx(0.2)

@@ -68,6 +68,15 @@ def test_ctrl_c_keeps_the_call_under_way_and_the_run_resumes(start, server, gate
     assert (summary(start())["answered"], len(server.requests), repeated(server)) == (6, CALLS, 0)
 
 
+def test_a_second_ctrl_c_does_not_wait(start, server, gate):
+    first = start()
+    wait_until(lambda: len(server.requests) == 8, "the eighth call")
+    first.send_signal(signal.SIGINT)
+    next(line for line in first.stderr if "Waiting for the calls under way" in line)
+    first.send_signal(signal.SIGINT)
+    assert (first.wait(PATIENCE_SECONDS / 2), "Traceback" in first.stderr.read()) == (130, False)
+
+
 def test_a_kill_loses_only_the_call_under_way(site, start, server, gate):
     first = start()
     wait_until(lambda: len(server.requests) == 8, "the eighth call")

@@ -1,11 +1,20 @@
 import json
 import sys
 import threading
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
+from evaluation.arms.calls import Reply
+from evaluation.arms.config import read_arm
+from evaluation.arms.costs import Usage
+from evaluation.arms.hearing import Outcome
+from evaluation.arms.workers import Job
 from evaluation.differences import differences_between
 from evaluation.runs.models import Call, Run
+from evaluation.runs.services import start_run, write_brief
+from evaluation.runs.store import RunStore
 from labelling.policies import replace_policy
 from tests.arms.server import error, says
 from tests.arms.studies import contract_number, freeze, write_study
@@ -211,3 +220,15 @@ def test_a_limit_that_cannot_be_kept_is_refused(run, options, words):
 def test_a_competitive_debate_needs_two_classes(db, tmp_path, arms_file):
     cast = Cast(write_study(tmp_path, labels=(YES, NO, "other")), join=False)
     assert "needs a study with two classes" in cast.run("run", "trial", "--config", arms_file("competitive")).err
+
+
+def test_a_process_that_stalled_past_its_lease_stores_nothing_more(trial, arms_file):
+    brief = write_brief(trial.study, read_arm(arms_file(), "trial")[0])
+    stalled, successor = (RunStore(start_run(brief), brief.recipe, brief.questions) for _ in range(2))
+    [hearing, *_] = stalled.claim(6)
+    assert successor.claim(6) == []
+    stalled.held.update(held_until=timezone.now() - timedelta(seconds=1))
+    assert len(successor.claim(6)) == 6
+    job = Job(hearing, hearing.advance()[0], (), Usage(1, 1, 1), 0, Reply(cause="invalid"))
+    stalled.save_outcome(hearing, Outcome(YES))
+    assert (stalled.save_replies([job]), Call.objects.count(), successor.open_count()) == ([], 0, 6)

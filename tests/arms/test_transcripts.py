@@ -49,7 +49,13 @@ def test_the_export_holds_every_call_in_order(council, tmp_path):
         [MARKUP] * 6,
     )
     council.run("transcripts", "trial", "--output", tmp_path / "out.jsonl")
-    assert council.lead.visit("transcripts-download", "trial").text == (tmp_path / "out.jsonl").read_text() == exported
+    assert (
+        council.lead.visit("transcripts-download", "trial").getvalue().decode()
+        == (tmp_path / "out.jsonl").read_text()
+        == exported
+    )
+    exports = council.study.events.filter(kind="export made").values_list("actor", flat=True)
+    assert list(exports) == ["command line", "command line", council.lead.email]
 
 
 def test_a_page_marks_quotes_and_shows_replies_as_text(council):
