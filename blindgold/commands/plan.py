@@ -1,0 +1,134 @@
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from blindgold.creation.sources import Folder
+from blindgold.setup.sizes import document_size
+from sampling.arguments import add_design_arguments, at_least, read_design
+from sampling.numbers import parse_number
+from sampling.planner.advice import Advice, advise
+from sampling.planner.assumptions import MAX_MINUTES, Assumptions
+from sampling.planner.forecast import Forecast
+from sampling.planner.summary import Summary
+from sampling.spelling import listed, match_name, quoted
+from studies.errors import Refused
+
+
+def share(text: str) -> float:
+    if not 0 <= (value := parse_number(text)) <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a share. Write it like 0.85 or 85%")
+    return value
+
+
+def minutes(text: str) -> float:
+    if not 0 < (value := parse_number(text)) <= MAX_MINUTES:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of minutes above 0 and up to {MAX_MINUTES}")
+    return value
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("archive", type=Path, metavar="ARCHIVE", help="a CSV, TSV, XLSX or JSONL file")
+    add_design_arguments(parser)
+    add("--document-column", default="document", metavar="NAME", help="the column of paths, if any (%(default)s)")
+    add("--text-column", default="text", metavar="NAME", help="the column of texts, if any (%(default)s)")
+    add("--overlap", type=at_least(0), default=0, metavar="N", help="cases that two experts label (%(default)s)")
+    add("--positive", metavar="CLASS", help="the class whose recall matters (the rarest verdict)")
+    add("--json", action="store_true", help="print JSON, with widths as shares")
+    add = parser.add_argument_group("assumptions").add_argument
+    for name, meaning in {
+        "accuracy": "how often an arm is right",
+        "disagreement": "how often two arms disagree, unless --arm shows it",
+        "flagged": "how often an arm gives the positive class, unless the archive shows it",
+    }.items():
+        add(
+            f"--{name}",
+            type=share,
+            default=getattr(Assumptions, name),
+            metavar="SHARE",
+            help=f"{meaning} (%(default)s)",
+        )
+    add("--minutes", type=minutes, default=Assumptions.minutes, metavar="N", help="minutes a label (%(default)s)")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.allocation == "equal" and args.size:
+        raise Refused("An equal sample takes --per-cell. For --size, add --allocation proportional or disagreement.")
+    wished = {"verdict": args.verdict_column, "document": args.document_column, "text": args.text_column}
+    archive, design, arm = read_design(args, if_present=wished)
+    summary = Summary.of(archive, arm=arm)
+    verdicts = summary.counts(summary.verdict) if summary.verdict else {}
+    verdicts.pop("", None)
+    forecast = Forecast(
+        summary,
+        design,
+        Assumptions(args.accuracy, args.disagreement, args.flagged, args.minutes),
+        positive=positive_class(args.positive, verdicts),
+        classes=len(verdicts),
+        overlap=args.overlap,
+    )
+    documents = Folder(args.archive.parent) if archive.columns.document else None
+    advice = advise(forecast, lambda row: document_size(archive.decisions[row], documents))
+    print(json.dumps(as_json(forecast, advice), indent=2) if args.json else as_text(forecast, advice))
+    for warning in [*archive.notices, *advice.warnings]:
+        print(warning, file=sys.stderr)
+
+
+def positive_class(wish: str | None, verdicts: dict[str, int]) -> str:
+    if not (wish and verdicts):
+        return wish or min(verdicts, key=verdicts.__getitem__, default="")
+    if (name := match_name(wish, verdicts)) is None:
+        raise Refused(f"No decision has the verdict {quoted(wish)}. Set --positive to one of {listed(sorted(verdicts))}.")
+    return name
+
+
+def as_json(forecast: Forecast, advice: Advice) -> dict[str, object]:
+    return {
+        "eligible": forecast.eligible,
+        "excluded": forecast.excluded,
+        "chosen": forecast.chosen.allocation,
+        "allocations": {name: asdict(option) for name, option in forecast.options.items()},
+        **asdict(advice),
+    }
+
+
+def as_text(forecast: Forecast, advice: Advice) -> str:
+    chosen, options = forecast.chosen, forecast.options.values()
+    cells = [[cell.cell, f"{cell.size:,}", f"{cell.quota:,}", f"{cell.weight:,.2f}"] for cell in chosen.cells]
+    total = ["total", f"{forecast.eligible:,}", f"{chosen.cases:,}", ""]
+    figures = [
+        [option.allocation + "*" * (not option.available), f"{option.cases:,}", f"{option.labels:,}"]
+        + [f"{option.hours:,.1f}"]
+        + [
+            "none" if value is None else f"{value * 100:.1f}"
+            for value in [*vars(option.widths).values(), option.detectable]
+        ]
+        for option in options
+    ]
+    days = forecast.design.exclude_first_days
+    return "\n".join(
+        [
+            *aligned([["cell", "size", "quota", "weight"], *cells, total]),
+            f"Excluded: {forecast.excluded:,} decisions from the first {days:,} days." if days else "Excluded: none.",
+            "",
+            *aligned(
+                [["allocation", "cases", "labels", "hours", "accuracy", "recall", "difference", "detects"], *figures]
+            ),
+            "Accuracy, recall and difference are the expected widths of the 95% intervals, in points.",
+            "Detects is the smallest difference, in points, that four studies in five would find.",
+            *["* Needs a second arm's verdicts on the whole archive (--arm)."] * (not forecast.summary.has_second_arm),
+            "",
+            advice.recommendation,
+            "",
+            "Assumptions:",
+            *(f"- {assumption}" for assumption in advice.assumptions),
+        ]
+    )
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    first, *others = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join([name.ljust(first), *map(str.rjust, numbers, others)]).rstrip() for name, *numbers in rows]

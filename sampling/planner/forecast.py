@@ -1,0 +1,173 @@
+"""The three allocations side by side, at the same number of cases."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sampling import allocation
+from sampling.draw import MAX_CASES, Design
+from sampling.planner import precision
+from sampling.planner.assumptions import Assumptions
+from sampling.planner.precision import Cells
+from sampling.planner.summary import Grouping, Summary
+from sampling.spelling import loose
+from studies.errors import Refused
+
+CURVE = (1 / 3, 1 / 2, 2 / 3, 1, 1.5, 2, 3)
+
+
+@dataclass(frozen=True)
+class Quota:
+    cell: str
+    size: int
+    quota: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class Widths:
+    """Of the 95% intervals, as shares. Recall has none if no case can have the positive class."""
+
+    accuracy: float
+    recall: float | None
+    difference: float
+
+
+@dataclass(frozen=True)
+class Point:
+    labels: int
+    accuracy: float
+    difference: float
+
+
+@dataclass(frozen=True)
+class Option:
+    allocation: str
+    available: bool
+    """False for a disagreement sample that is only imagined, for want of a second arm's verdicts."""
+    cells: list[Quota]
+    cases: int
+    labels: int
+    hours: float
+    widths: Widths
+    detectable: float | None
+    curve: list[Point]
+
+    @property
+    def per_cell(self) -> int:
+        return max(cell.quota for cell in self.cells)
+
+
+class Forecast:
+    """`overlap` cases are labelled twice. They cost time and narrow no interval."""
+
+    def __init__(
+        self, summary: Summary, design: Design, assumed: Assumptions, *, positive: str, classes: int, overlap: int
+    ) -> None:
+        if design.allocation == "disagreement" and not summary.has_second_arm:
+            raise Refused("A disagreement sample needs a second arm's verdict on every decision. Add its file.")
+        self.summary, self.design, self.assumed = summary, design, assumed
+        self.positive, self.classes, self.overlap = positive, max(classes, 2), overlap
+        self.rows = rows = summary.eligible(design.exclude_first_days)
+        self.eligible, self.excluded = len(rows), len(summary.days) - len(rows)
+
+        by_strata = summary.group(rows, design.strata)
+        by_verdict = summary.group(rows, list(filter(None, [summary.verdict])), by_dispute=summary.has_second_arm)
+        self.strata = self.describe(by_strata)
+        self.disputes = self.split_by_dispute(self.describe(by_verdict))
+
+        quotas = self.quotas(design.allocation, per_cell=design.per_cell, size=min(design.size, MAX_CASES + 1))
+        if sum(quotas) > MAX_CASES:
+            raise Refused(f"A study has at most {MAX_CASES:,} cases. Use fewer cells or cases.")
+        self.options = {
+            name: self.option(name, quotas if name == design.allocation else self.quotas_near(name, sum(quotas)))
+            for name in allocation.ALLOCATIONS
+        }
+        self.chosen = self.options[design.allocation]
+        self.drawn = (by_verdict if design.allocation == "disagreement" else by_strata).drawn(quotas, design.seed)
+
+    def describe(self, grouping: Grouping) -> Cells:
+        summary, everywhere = self.summary, np.ones(len(grouping.names))
+        flagged, disputed = everywhere * self.assumed.flagged, everywhere * self.assumed.disagreement
+        if summary.verdict:
+            is_positive = np.array([loose(value) == loose(self.positive) for value in summary.values[summary.verdict]])
+            flagged = grouping.share(is_positive[summary.column(summary.verdict)])
+        if summary.has_second_arm:
+            disputed = grouping.share(summary.disputed)
+        return Cells(grouping.names, grouping.sizes, flagged, disputed)
+
+    def split_by_dispute(self, cells: Cells) -> Cells:
+        if self.summary.has_second_arm:
+            return Cells(cells.names, cells.sizes, cells.flagged, cells.disputed, by_dispute=True)
+        disputes = precision.whole_cases(cells.sizes * cells.disputed)
+        sizes = np.concatenate([cells.sizes - disputes, disputes])
+        names = np.array([f"{name} / arms {verb}" for verb in ("agree", "disagree") for name in cells.names])
+        flagged, disputed, kept = np.tile(cells.flagged, 2), np.repeat([0.0, 1.0], len(disputes)), sizes > 0
+        return Cells(names[kept].tolist(), sizes[kept], flagged[kept], disputed[kept], by_dispute=True)
+
+    def cells(self, name: str) -> Cells:
+        return self.disputes if name == "disagreement" else self.strata
+
+    def quotas(self, name: str, *, per_cell: int = 0, size: int = 0) -> list[int]:
+        sizes = self.cells(name).sizes.tolist()
+        if name == "equal":
+            return allocation.equal(sizes, per_cell=per_cell)
+        if name == "proportional":
+            return allocation.proportional(sizes, size=size)
+        return allocation.disagreement(sizes, self.disputes.arms_agree.tolist(), size=size)
+
+    def quotas_near(self, name: str, cases: float) -> list[int]:
+        """The design of this kind that comes closest to a number of cases."""
+        sizes = self.cells(name).sizes
+        if name != "equal":
+            return self.quotas(name, size=max(round(cases), allocation.smallest_size(sizes.tolist())))
+        above = bisect_left(range(sizes.max()), cases, key=lambda depth: np.minimum(sizes, depth).sum())
+        depths = [max(depth, min(allocation.FLOOR, self.design.per_cell)) for depth in (above, above - 1)]
+        return min((self.quotas(name, per_cell=depth) for depth in depths), key=lambda found: abs(sum(found) - cases))
+
+    def option(self, name: str, quotas: list[int]) -> Option:
+        cells, cases, accuracy = self.cells(name), sum(quotas), self.assumed.accuracy
+        recall = float(precision.recall_width(cells, quotas, accuracy, self.classes))
+        return Option(
+            allocation=name,
+            available=name != "disagreement" or self.summary.has_second_arm,
+            cells=[
+                Quota(cell, size, quota, size / quota)
+                for cell, size, quota in sorted(zip(cells.names, cells.sizes.tolist(), quotas, strict=True))
+            ],
+            cases=cases,
+            labels=self.labels(cases),
+            hours=self.hours(self.labels(cases)),
+            widths=Widths(
+                accuracy=float(precision.accuracy_width(cells, quotas, accuracy)),
+                recall=None if math.isnan(recall) else recall,
+                difference=float(precision.difference_width(cells, quotas)),
+            ),
+            detectable=precision.detectable_gain(cells, quotas),
+            curve=self.curve(name, cases),
+        )
+
+    def curve(self, name: str, cases: int) -> list[Point]:
+        designs = {sum(quotas): quotas for quotas in (self.quotas_near(name, cases * times) for times in CURVE)}
+        quotas: NDArray = np.array(list(designs.values()))
+        accuracy = precision.accuracy_width(self.cells(name), quotas, self.assumed.accuracy).tolist()
+        difference = precision.difference_width(self.cells(name), quotas).tolist()
+        return list(map(Point, map(self.labels, designs), accuracy, difference))
+
+    def labels(self, cases: int) -> int:
+        return cases + min(self.overlap, cases)
+
+    def hours(self, labels: int) -> float:
+        return labels * self.assumed.minutes / 60
+
+    def equal_labels_for(self, width: float) -> int:
+        """The labels that an equal sample needs to pin the difference down as tightly."""
+        sizes = self.strata.sizes
+
+        def enough(depth: int) -> bool:
+            return bool(precision.difference_width(self.strata, np.minimum(sizes, depth)) <= width)
+
+        return self.labels(int(np.minimum(sizes, bisect_left(range(sizes.max()), True, lo=1, key=enough)).sum()))

@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+from tests.support.commands import blindgold
+from tests.support.shared import shared
+
+
+@pytest.fixture
+def archive(tmp_path):
+    """Cells of 800, 100, 90 and 10. The rarer verdict's documents are ten times as long."""
+    rows = ["id,area,verdict,decided_at,text"]
+    for area, verdict, size in [("a", "pass", 800), ("b", "pass", 100), ("a", "fail", 90), ("b", "fail", 10)]:
+        text = "x" * (100 if verdict == "pass" else 1000)
+        rows += [f"{area}{verdict}{n},{area},{verdict},2026-01-{n % 10 + 1:02},{text}" for n in range(size)]
+    (tmp_path / "archive.csv").write_text("\n".join(rows))
+    return tmp_path / "archive.csv"
+
+
+def plan(archive, *options):
+    result = blindgold("plan", archive, "--strata", "area,verdict", "--json", *options)
+    assert result.status == 0, result.err
+    return json.loads(result.out)
+
+
+def test_the_table_gives_cells_exclusions_hours_and_assumptions(archive):
+    result = blindgold("plan", archive, "--strata", "area,verdict", "--exclude-first-days", 5, "--overlap", 7)
+    lines = [" ".join(line.split()) for line in result.out.splitlines()]
+    assert lines[1:7] == [
+        "a / fail 45 6 7.50",
+        "a / pass 400 6 66.67",
+        "b / fail 5 5 1.00",
+        "b / pass 50 6 8.33",
+        "total 500 23",
+        "Excluded: 500 decisions from the first 5 days.",
+    ]
+    assert [line.split()[:4] for line in lines[9:12]] == [
+        [name, "23", "30", "4.0"] for name in ("equal", "proportional", "disagreement*")
+    ]
+    assert "right on 85% of cases" in result.out
+    assert 'Recall is that of "fail"' in result.out
+    assert "cannot detect a five-point difference" in result.err
+
+
+def test_a_large_simple_sample_has_the_textbook_width(archive):
+    widths = plan(archive, "--strata", "", "--per-cell", 500, "--accuracy", "80%")["allocations"]["equal"]["widths"]
+    assert widths["accuracy"] == pytest.approx(2 * 1.96 * (0.8 * 0.2 / 500 * 0.5) ** 0.5, rel=0.05)
+    assert widths["difference"] == pytest.approx(2 * 1.96 * (0.1 / 500 * 0.5) ** 0.5, rel=0.1)
+
+
+def test_labelling_everything_leaves_no_doubt(archive):
+    found = plan(archive, "--per-cell", 800, "--minutes", 6)
+    equal = found["allocations"]["equal"]
+    assert (equal["widths"], equal["hours"]) == ({"accuracy": 0, "recall": 0, "difference": 0}, 100)
+    assert (found["recommended"], found["warnings"]) == ("equal", [])
+
+
+def test_an_allocation_that_cannot_be_drawn_is_mentioned_but_never_recommended(archive):
+    found = plan(archive)
+    assert (found["chosen"], found["recommended"]) == ("equal", "proportional")
+    assert "The price:" in found["recommendation"]
+    assert "If you can run both arms on the whole archive" in found["recommendation"]
+    assert not found["allocations"]["disagreement"]["available"]
+
+
+def test_long_sampled_documents_are_warned_of_only_when_they_are(archive):
+    assert "much longer" in plan(archive)["warnings"][-1]
+    assert "much longer" not in plan(archive, "--allocation", "proportional")["warnings"][-1]
+
+
+def test_extreme_assumptions_give_null_and_never_nan(archive):
+    archive.write_text(archive.read_text().replace("verdict", "kind"))
+    found = plan(archive, "--strata", "area", "--accuracy", 1, "--flagged", 0, "--disagreement", 0)
+    assert found["allocations"]["equal"]["widths"]["recall"] is None
+    assert found["allocations"]["equal"]["detectable"] is None
+
+
+@pytest.mark.parametrize(
+    "options, problem",
+    [
+        (["--accuracy", "85"], "Write it like 0.85 or 85%"),
+        (["--minutes", "0"], "number of minutes"),
+        (["--positive", "risky"], 'Set --positive to one of "fail", "pass"'),
+        (["--allocation", "disagreement"], "--arm"),
+        (["--size", "60"], "--per-cell"),
+    ],
+)
+def test_a_wrong_option_is_refused(archive, options, problem):
+    result = blindgold("plan", archive, "--strata", "area", *options)
+    assert result.status
+    assert problem in result.err
+
+
+def test_on_the_contracts_a_disagreement_sample_is_three_times_as_tight():
+    folder = shared("data/contracts")
+    found = plan(folder / "archive.csv", "--strata", "policy_area,verdict", "--arm", folder / "arms/boosted_trees.csv")
+    widths = {name: option["widths"]["difference"] for name, option in found["allocations"].items()}
+    assert widths == pytest.approx({"equal": 0.223, "proportional": 0.181, "disagreement": 0.07}, rel=0.2)
+    assert found["recommended"] == "disagreement"
