@@ -70,7 +70,8 @@ def read_documents(
     archive: Archive, drawn: Sequence[Decision], documents: Documents, problems: list[str]
 ) -> dict[str, Source]:
     """Each drawn decision's file, by id. A source's name starts with its rows, so that a refusal gives them."""
-    sources, total = {}, 0
+    sources: dict[str, Source] = {}
+    total = 0
     for path, rows in by_value(drawn, lambda decision: decision.document).items():
         if not path:
             problems.append(f"{archive.at(rows)}: the {archive.columns.document} is empty. Give the document's path.")

@@ -1,0 +1,133 @@
+"""What each of the archive's columns is for, and the settings that settle an ambiguous file."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+
+from blindgold.setup.models import Draft, Kind, Upload
+from blindgold.setup.pages import go_on, go_to, posted, problems_shown_on, show, step, without_flags
+from blindgold.setup.reading import part, summarise_archive
+from blindgold.setup.services import changing, remove_trials, remove_uploads, reporting, save_step
+from blindgold.setup.study_settings import documents_path
+from blindgold.setup.survey import Column, guess_roles, survey_table
+from sampling.formats.workbook import sheet_titles
+from sampling.spelling import quoted
+from sampling.tables import TableOptions
+from studies.errors import Refused
+
+ROLES = {
+    "id": ("Id", "Different in every row."),
+    "document": ("Document's file", "Its name or path among the documents."),
+    "text": ("Document's text", "Instead of a file, if the archive holds the text."),
+    "verdict": ("The system's verdict", "Experts never see it."),
+    "policy": ("Policy", "Which policy applies, if there are several."),
+    "date": ("Date", "Lets you leave out the first days."),
+    "confidence": ("The system's confidence", "From 0 to 1, or a percentage."),
+}
+AS_SHOWN = ("", "As the file shows")
+# The others change how a cell is read, and not which columns there are.
+TABLE_OPTIONS = ("sheet", "encoding")
+
+
+class OptionsForm(forms.Form):
+    sheet = forms.ChoiceField(label="Sheet", required=False)
+    encoding = forms.CharField(max_length=40, required=False, help_text="Only if letters look wrong, such as cp1250.")
+    date_order = forms.ChoiceField(
+        choices=[AS_SHOWN, ("day-first", "Day first: 31/01/2026"), ("month-first", "Month first: 01/31/2026")],
+        required=False,
+    )
+    decimal_mark = forms.ChoiceField(
+        choices=[AS_SHOWN, ("point", "Point: 0.5"), ("comma", "Comma: 0,5")], required=False
+    )
+
+    def __init__(self, *args: Any, sheets: list[str], **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["sheet"].choices = [AS_SHOWN, *((sheet, sheet) for sheet in sheets)]  # type: ignore[attr-defined]
+        del self.fields["encoding" if sheets else "sheet"]
+
+
+class ColumnsForm(forms.Form):
+    def __init__(self, *args: Any, names: list[str], has_documents: bool, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.has_documents = has_documents
+        for role, (label, help_text) in ROLES.items():
+            choices = [("", "Choose a column" if role == "id" else "None"), *((name, name) for name in names)]
+            self.fields[role] = forms.ChoiceField(
+                label=label, help_text=help_text, choices=choices, required=role == "id"
+            )
+
+    def clean(self) -> None:
+        roles = self.cleaned_data
+        if bool(roles.get("document")) == bool(roles.get("text")):
+            self.add_error("document", "Choose a column for either the document's file or its text, not both.")
+        elif roles.get("document") and not self.has_documents:
+            self.add_error("document", "No documents have been uploaded. Go back and add them.")
+        if roles.get("confidence") and not roles.get("verdict"):
+            self.add_error("confidence", "A confidence needs a verdict. Choose that column too, or neither.")
+        if (verdict := roles.get("verdict")) and list(roles.values()).count(verdict) > 1:
+            self.add_error("verdict", f"{quoted(verdict)} has another use too. The verdict needs a column of its own.")
+
+
+@step("columns")
+def page(request: HttpRequest, draft: Draft) -> HttpResponse:
+    if (archive := draft.upload(Kind.ARCHIVE)) is None:
+        return go_to(request, draft, "files")
+    if "reading" not in draft.survey:
+        look_at(draft, archive, {})
+    saved = draft.answers.get("columns", {})
+    options = OptionsForm(*posted(request), sheets=draft.survey["sheets"], initial=saved | draft.survey["reading"])
+    if options.is_valid() and reading_in(options.cleaned_data) != draft.survey["reading"]:
+        look_at(draft, archive, reading_in(options.cleaned_data))
+        return go_to(request, draft, "columns")
+
+    columns, has_documents = [Column(**column) for column in draft.survey["columns"]], bool(documents_path(draft))
+    names = [column.name for column in columns]
+    still_fits = saved and all(saved[role] in names for role in ROLES if saved[role])
+    initial = saved if still_fits else guess_roles(columns, has_documents=has_documents)
+    form = ColumnsForm(*posted(request), names=names, has_documents=has_documents, initial=initial)
+    if columns and form.is_valid() and options.is_valid():
+        with problems_shown_on(form):
+            confirm(request, draft, form.cleaned_data | options.cleaned_data)
+            return go_on(request, draft, after="columns")
+    return show(request, draft, "columns", form, options_form=options, archive=archive, columns=columns)
+
+
+def reading_in(answers: Mapping[str, str]) -> dict[str, str]:
+    return {option: answers[option] for option in TABLE_OPTIONS if answers.get(option)}
+
+
+def look_at(draft: Draft, archive: Upload, reading: dict[str, str]) -> None:
+    """Find the columns. A file that cannot be read is kept with its problems, since a setting may mend them."""
+    survey: dict[str, Any] = {"reading": reading, "sheets": [], "rows": 0, "columns": [], "problems": []}
+    with archive.open() as file, reporting(draft) as progress:
+        with suppress(Refused):
+            survey["sheets"] = sheet_titles(file, name=archive.name)
+        try:
+            rows, columns = survey_table(
+                file, name=archive.name, options=part(TableOptions, reading), progress=progress
+            )
+            survey |= {"rows": rows, "columns": [asdict(column) for column in columns]}
+        except Refused as refusal:
+            survey["problems"] = [without_flags(problem).replace("\0", " ") for problem in refusal.problems]
+    with changing(draft):
+        draft.survey = survey
+        draft.done = [name for name in draft.done if name != "columns"]
+
+
+def confirm(request: HttpRequest, draft: Draft, answers: dict[str, str]) -> None:
+    if "columns" in draft.done and answers == draft.answers["columns"]:
+        return
+    with reporting(draft) as progress:
+        survey = summarise_archive(draft, answers, progress=progress)
+    if arm := draft.upload(Kind.ARM):
+        remove_uploads(draft, Kind.ARM)
+        messages.info(request, f"The archive was read again, so add the second arm, {arm.name}, again under Design.")
+    remove_trials(draft)
+    save_step(draft, "columns", answers, **survey)
+    for notice in survey["notices"]:
+        messages.warning(request, notice)

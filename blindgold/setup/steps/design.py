@@ -1,0 +1,152 @@
+"""The design, with the planner answering each change."""
+
+import math
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from blindgold.setup.chart import charts
+from blindgold.setup.models import Draft, Kind
+from blindgold.setup.pages import go_on, go_to, posted, problems_shown_on, show, step
+from blindgold.setup.planning import plan
+from blindgold.setup.reading import summarise_archive, summary_of
+from blindgold.setup.services import add_uploads, remove_trials, remove_uploads, reporting, save_step
+from sampling.allocation import ALLOCATIONS
+from sampling.archive import read_second_arm
+from sampling.draw import MAX_CASES, Design
+from sampling.planner.assumptions import MAX_MINUTES, Assumptions
+from sampling.planner.summary import Summary
+from studies.errors import Refused
+
+USUAL_OVERLAP = 15
+LARGEST_SEED = 2**31 - 1
+
+
+def percentage(label: str) -> forms.FloatField:
+    return forms.FloatField(label=label, min_value=0, max_value=100)
+
+
+class DesignForm(forms.Form):
+    strata = forms.MultipleChoiceField(
+        label="Make cells from",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Each combination of their values is a cell, and every cell is sampled.",
+    )
+    allocation = forms.ChoiceField(
+        label="Share the cases out",
+        choices=[(name, name.capitalize()) for name in ALLOCATIONS],
+        widget=forms.RadioSelect,
+    )
+    per_cell = forms.IntegerField(label="Cases per cell", min_value=1, max_value=MAX_CASES)
+    size = forms.IntegerField(label="Cases in all", min_value=1, max_value=MAX_CASES)
+    overlap = forms.IntegerField(
+        label="Overlap",
+        min_value=0,
+        max_value=MAX_CASES,
+        help_text="Cases that two experts label, to measure agreement.",
+    )
+    exclude_first_days = forms.IntegerField(
+        label="First days to leave out", min_value=0, max_value=100_000, help_text="While the system was settling in."
+    )
+    seed = forms.IntegerField(min_value=0, max_value=LARGEST_SEED, help_text="The same seed draws the same cases.")
+    accuracy = percentage("An arm is right (%)")
+    disagreement = percentage("Two arms disagree (%)")
+    flagged = percentage("An arm gives the positive class (%)")
+    minutes = forms.FloatField(label="Minutes a label", min_value=0.1, max_value=MAX_MINUTES)
+
+    def __init__(self, *args: Any, draft: Draft, summary: Summary, **options: Any) -> None:
+        super().__init__(*args, initial=starting_point(draft, summary), **options)
+        self.fields["strata"].choices = [  # type: ignore[attr-defined]
+            (column, f"{column} ({len(values):,})") for column, values in summary.values.items() if len(values) > 1
+        ]
+        self.fields["exclude_first_days"].disabled = not is_dated(summary)
+        self.fields["disagreement"].disabled = summary.has_second_arm
+        self.fields["flagged"].disabled = summary.verdict is not None
+
+
+def is_dated(summary: Summary) -> bool:
+    return bool(summary.days.max() >= 0)
+
+
+def starting_point(draft: Draft, summary: Summary) -> dict[str, Any]:
+    """What was saved, as far as it still fits the archive, or else the usual design."""
+    usable = [column for column, values in summary.values.items() if len(values) > 1]
+    strata = [column for column in (draft.column("policy") or "policy", summary.verdict) if column in usable]
+    cases = min(len(summary.days), Design.per_cell * math.prod(len(summary.values[column]) for column in strata))
+    usual = vars(Design()) | {"strata": strata, "overlap": min(USUAL_OVERLAP, math.ceil(cases / 4))}
+    usual["minutes"] = Assumptions.minutes
+    usual |= {key: round(getattr(Assumptions, key) * 100) for key in ("accuracy", "disagreement", "flagged")}
+    answers = usual | draft.answers.get("design", {})
+    answers["strata"] = [column for column in answers["strata"] if column in usable]
+    answers["exclude_first_days"] *= is_dated(summary)
+    return {
+        key: int(value) if isinstance(value, float) and value.is_integer() else value for key, value in answers.items()
+    }
+
+
+@step("design")
+def page(request: HttpRequest, draft: Draft) -> HttpResponse:
+    summary = summary_of(draft)
+    form = DesignForm(*posted(request), draft=draft, summary=summary)
+    if form.is_valid() and ("arm" in request.FILES or "remove_arm" in request.POST):
+        with problems_shown_on(form):
+            set_second_arm(draft, None if "remove_arm" in request.POST else request.FILES.get("arm"))
+            save(draft, form.cleaned_data, done=False)
+            return go_to(request, draft, "design")
+    elif "add_arm" in request.POST and "arm" not in request.FILES:
+        messages.error(request, "Choose the second arm's file first.")
+    outlook = outlook_of(draft, summary, form)
+    if form.is_valid() and not request.POST.keys() & {"update", "add_arm"}:
+        if "forecast" in outlook:
+            save(draft, form.cleaned_data, done=True)
+            return go_on(request, draft, after="design")
+        form.add_error(None, "This design cannot be drawn. The planner says why.")
+    return show(
+        request, draft, "design", form, arm=draft.upload(Kind.ARM), has_verdicts=bool(summary.verdict), **outlook
+    )
+
+
+@require_safe
+@step("design")
+def planner(request: HttpRequest, draft: Draft) -> HttpResponse:
+    summary = summary_of(draft)
+    form = DesignForm(request.GET, draft=draft, summary=summary)
+    return render(request, "setup/planner.html", outlook_of(draft, summary, form))
+
+
+def outlook_of(draft: Draft, summary: Summary, form: DesignForm) -> dict[str, Any]:
+    """What the planner's panel shows: a forecast, or the problems that prevent one."""
+    if problems := [f"{field.label}: {error}" for field in form for error in field.errors]:
+        return {"problems": problems}
+    answers = form.cleaned_data if form.is_bound else form.initial
+    try:
+        forecast, advice = plan(draft, summary, answers)
+    except Refused as refusal:
+        return {"problems": refusal.problems}
+    if answers["overlap"] > (cases := forecast.chosen.cases):
+        return {"problems": [f"The overlap is {answers['overlap']:,}, but there are only {cases:,} cases. Lower it."]}
+    return {"forecast": forecast, "advice": advice, "charts": charts(forecast)}
+
+
+def save(draft: Draft, answers: dict[str, Any], *, done: bool) -> None:
+    if answers != draft.answers.get("design"):
+        remove_trials(draft)  # The new draw might take their cases.
+    save_step(draft, "design", answers, done=done)
+
+
+def set_second_arm(draft: Draft, file: UploadedFile | None) -> None:
+    labels = draft.answers["classes"]["labels"]
+    verdicts = None if file is None else read_second_arm(file, name=file.name, labels=labels)  # type: ignore[arg-type]
+    with reporting(draft) as progress:
+        summarise_archive(draft, draft.answers.get("columns", {}), arm=verdicts, progress=progress)
+    remove_trials(draft)
+    if file is None:
+        remove_uploads(draft, Kind.ARM)
+    else:
+        add_uploads(draft, Kind.ARM, [file])

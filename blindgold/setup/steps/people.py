@@ -1,0 +1,79 @@
+"""The experts, and anyone else who takes part."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from blindgold.setup.models import Draft
+from blindgold.setup.pages import go_on, posted, show, step
+from blindgold.setup.services import save_step
+from sampling.spelling import listed
+from studies.errors import Refused
+from studies.forms import TextField
+from studies.people import clean_email
+
+# As a mail program copies them: `Name <address>` or `"Surname, Name" <address>`.
+NAMED = re.compile(r'(?:"[^"\n]*"|[^\n;<>@])*<([^<>]*)>')
+SEPARATORS = re.compile(r"[\s,;]+")
+
+
+class AddressesField(TextField):
+    def clean(self, value: Any) -> list[str]:
+        words = SEPARATORS.split(NAMED.sub(r" \1 ", super().clean(value)))
+        emails, problems = [], []
+        for word in filter(None, words):
+            try:
+                emails.append(clean_email(word.removeprefix("mailto:")))
+            except Refused as refusal:
+                problems += refusal.problems
+        if problems or (self.required and not emails):
+            raise forms.ValidationError(problems or self.error_messages["required"])
+        return list(dict.fromkeys(emails))
+
+
+class PeopleForm(forms.Form):
+    experts = AddressesField(
+        help_text="Email addresses, one to a line. Choose people who have not seen the system's verdicts.",
+        error_messages={"required": "Name at least one expert."},
+    )
+    leads = AddressesField(
+        label="Other leads (optional)", rows=2, required=False, help_text="They rule on disagreements."
+    )
+    analysts = AddressesField(
+        label="Analysts (optional)",
+        rows=2,
+        required=False,
+        help_text="They add arms and read results, and change no label.",
+    )
+
+    def __init__(self, *args: Any, draft: Draft, **options: Any) -> None:
+        saved = draft.answers.get("people", {})
+        super().__init__(*args, initial={role: "\n".join(emails) for role, emails in saved.items()}, **options)
+        self.owner, self.overlap = draft.owner.email, draft.answers["design"]["overlap"]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        for role in data.keys() & {"leads", "analysts"}:
+            data[role] = [email for email in data[role] if email != self.owner]
+        experts = data.get("experts", [])
+        if self.owner in experts:
+            self.add_error(
+                "experts", "You have the archive and its verdicts, so you cannot be an expert in this study."
+            )
+        elif both := [email for email in experts if email in (*data.get("leads", []), *data.get("analysts", []))]:
+            self.add_error("experts", f"An expert holds no other role. Name {listed(both)} only once.")
+        elif self.overlap and len(experts) == 1:
+            self.add_error(
+                "experts", f"An overlap of {self.overlap:,} needs two experts. Add one, or set it to 0 under Design."
+            )
+
+
+@step("people")
+def page(request: HttpRequest, draft: Draft) -> HttpResponse:
+    form = PeopleForm(*posted(request), draft=draft)
+    if form.is_valid():
+        save_step(draft, "people", form.cleaned_data)
+        return go_on(request, draft, after="people")
+    return show(request, draft, "people", form)
