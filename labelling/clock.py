@@ -2,10 +2,13 @@
 
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from labelling.models import Assignment
-from studies.models import Study
+from studies.audit import record
+from studies.models import Study, User
+from studies.services import lock
 
 # A longer silence is a break, and counts as this much.
 LONGEST_STRETCH = timedelta(minutes=30)
@@ -23,9 +26,17 @@ def start_clock(assignment: Assignment) -> None:
         return
     study = assignment.expert.study
     if study.first_opened_at is None:
-        Study.objects.filter(pk=study.pk, first_opened_at=None).update(first_opened_at=now)
+        note_first_opening(study, by=assignment.expert.user)
     pile = Assignment.objects.filter(expert=assignment.expert_id)
     for left in pile.filter(clock_started_at__isnull=False).exclude(pk=assignment.pk):
         pile.filter(pk=left.pk).update(seconds=seconds_so_far(left, now), clock_started_at=None)
     unchanged = pile.filter(pk=assignment.pk, version=assignment.version)
     unchanged.update(seconds=seconds_so_far(assignment, now), clock_started_at=now)
+
+
+@transaction.atomic
+def note_first_opening(study: Study, *, by: User) -> None:
+    """The time is taken under the lock, so that it falls clearly before or after each signature."""
+    lock(study)
+    if Study.objects.filter(pk=study.pk, first_opened_at=None).update(first_opened_at=timezone.now()):
+        record(study, "first case opened", by=by)

@@ -1,10 +1,7 @@
 """Studies over chosen documents, and moves on the desk."""
 
 import csv
-import hashlib
 import json
-
-from labelling.models import Assignment
 
 STUDY_FILE = """
 name = "reading"
@@ -36,11 +33,6 @@ def write_study(folder, documents, *, experts=1):
     size = len(documents)
     (folder / "study.toml").write_text(STUDY_FILE.format(size=size, overlap=size if experts > 1 else 0, experts=emails))
     return folder / "study.toml"
-
-
-def key_of(data):
-    cases = Assignment.objects.filter(case__document__sha256=hashlib.sha256(data).hexdigest())
-    return cases.values_list("case__key", flat=True)[0]
 
 
 def fill_in(page, label="Compliant", reason="Clause 1.", difficulty="Easy"):
