@@ -71,15 +71,10 @@ class RuleForm(forms.Form):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
+        # `make_rule` checks the ranges, since a browser cannot point at the hidden field of the other rule.
         for thresholds in PRESETS.values():
             for name, threshold in thresholds.items():
-                self.fields[name] = forms.FloatField(
-                    label=threshold.label,
-                    initial=threshold.default,
-                    min_value=0,
-                    max_value=threshold.most,
-                    required=False,
-                )
+                self.fields[name] = forms.FloatField(label=threshold.label, initial=threshold.default, required=False)
 
     def arguments(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -143,11 +143,9 @@ def sign_comparison(*, comparison: Comparison, by: User, seen: str | None = None
 @transaction.atomic
 def withdraw_comparison(*, comparison: Comparison, reason: str, by: User | None) -> None:
     comparison = open_comparison(comparison, by)
-    if not reason.strip():
-        raise Refused("Say why the comparison is withdrawn. The reason appears in every report of this study.")
-    comparison.withdrawn_at, comparison.withdrawal_reason = timezone.now(), reason.strip()
+    comparison.withdrawn_at, comparison.withdrawal_reason = timezone.now(), reason
     comparison.save(update_fields=["withdrawn_at", "withdrawal_reason"])
-    record(comparison.study, "comparison withdrawn", by=by, comparison=comparison.number, reason=reason.strip())
+    record(comparison.study, "comparison withdrawn", by=by, comparison=comparison.number, reason=reason)
 
 
 def require_changeable(comparison: Comparison) -> None:

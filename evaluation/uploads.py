@@ -58,9 +58,10 @@ def add_arm_from_file(
         options=options,
     )
     if (missing := sorted(cases.keys() - found.keys())) and not missing_as_wrong:
+        how = "by ticking the box" if by else "with --missing-as-wrong"
         raise Refused(
-            f"The file has no verdict for {len(missing):,} of the {len(cases):,} cases. Add them, or confirm that "
-            "missing cases count as wrong (--missing-as-wrong).",
+            f"The file has no verdict for {len(missing):,} of the {len(cases):,} cases. Add them, or confirm "
+            f"{how} that they count as wrong.",
             f"Their keys are {', '.join(missing)}.",
         )
     stated = {"policy_hash": description.policy_text, "document_hash": description.document_text}

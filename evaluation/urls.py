@@ -1,11 +1,12 @@
-from django.urls import path
+from django.urls import path, re_path
 
+from evaluation.services import ARM_NAME
 from evaluation.views import arms, comparisons, reports
 
 urlpatterns = [
     path("arms/", arms.arms, name="arms"),
     path("arms/add/", arms.add_arm, name="add-arm"),
-    path("arms/<str:arm_name>/scores/", arms.arm, name="arm"),
+    re_path(rf"^arms/(?P<arm_name>{ARM_NAME.pattern})/scores/$", arms.arm, name="arm"),
     path("comparisons/", comparisons.comparisons, name="comparisons"),
     path("comparisons/add/", comparisons.add_comparison, name="add-comparison"),
     path("comparisons/<int:number>/", comparisons.comparison, name="comparison"),

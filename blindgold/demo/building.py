@@ -46,7 +46,7 @@ def finish(study: Study, archive: Archive) -> None:
 
 STUDIES: dict[str, tuple[dict[str, int], Callable[[Study, Archive], None]]] = {
     FINISHED: ({"seed": 7, "per_cell": 15, "overlap": 30}, finish),
-    TO_ADJUDICATE: ({"seed": 8, "per_cell": 6, "overlap": 20}, bring_to_adjudication),
+    TO_ADJUDICATE: ({"seed": 8, "per_cell": 3, "overlap": 20}, bring_to_adjudication),
     TO_LABEL: ({"seed": 9, "per_cell": 6, "overlap": 15}, leave_to_label),
 }
 
@@ -55,11 +55,12 @@ def build_demo() -> None:
     missing = [name for name in STUDIES if not Study.objects.filter(name__iexact=name).exists()]
     if not missing:
         return
-    print("Making the demo's archive and studies. This takes a few seconds, once.", file=sys.stderr)
+    print("Writing the demo's archive. Only the first start takes this long.", file=sys.stderr)
     archive = {contract.id: contract for contract in contracts()}
     folder = settings.HOME / "archive"
     write_archive(folder, list(archive.values()))
     for name in missing:
+        print(f"Making {name}", file=sys.stderr)
         sample, advance = STUDIES[name]
         with transaction.atomic():
             study = create_study(spec=read_study_file(write_study_file(folder, name, sample)), by=None).study

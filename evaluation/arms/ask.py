@@ -1,7 +1,7 @@
 """The small interface over which every protocol is written."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from evaluation.arms.recipe import Speaker
@@ -39,7 +39,7 @@ class Answer:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Answer":
-        return cls(**stored | {"quotes": tuple(Quote(**quote) for quote in stored["quotes"])})
+        return replace(cls(**stored), quotes=tuple(Quote(**quote) for quote in stored["quotes"]))
 
 
 @dataclass(frozen=True)

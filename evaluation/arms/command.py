@@ -83,7 +83,7 @@ def _with_usage(text: str) -> Reply:
         found = read_object(text)
     except InvalidReply:
         return Reply(text)
-    cost = found.get("cost")
+    cost = found.get("cost", -1)
     return Reply(
         text,
         input_tokens=token_count(found.get("input_tokens")),

@@ -24,7 +24,7 @@ def scrubbed(text: str) -> str:
 
 def schema(labels: Sequence[str], added: Sequence[str]) -> dict[str, Any]:
     text = {"type": "string"}
-    properties = {"reason": text}
+    properties: dict[str, Any] = {"reason": text}
     properties |= {name: {"type": "array", "items": text} if name == "quotes" else text for name in added}
     properties |= {"verdict": {"type": "string", "enum": list(labels)}, "confidence": {"type": "number"}}
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

@@ -64,10 +64,10 @@ def build_report(results: Results, comparison: Comparison, version: int | None =
             asdict(condition) | {"text": wording[condition.name], "reading": sentences.reading(condition)}
             for condition in decision.conditions
         ],
-        "pivotal_cases": sorted(pivotal),
+        "pivotal_cases": [{"key": key, "id": results.archive_ids[key]} for key in sorted(pivotal)],
         **build_scores(results, gold_set, arms, pair),
         "arms_differ_in": differences_between(candidate, baseline),
-        "discordant_cases": discordant_cases(results, pair, pivotal),
+        "discordant_cases": discordant_cases(results, pair),
         "sample": history.sample_of(study),
         "comparisons": comparisons,
         "versions": history.versions_of(comparison, results),
@@ -129,10 +129,9 @@ def about_arm(results: Results, gold_set: GoldSet, arm: Arm) -> dict[str, Any]:
     }
 
 
-def discordant_cases(results: Results, pair: Pair, pivotal: set[str]) -> list[dict[str, Any]]:
+def discordant_cases(results: Results, pair: Pair) -> list[dict[str, Any]]:
     """Those that count most come first."""
-    archive_ids = {str(key): id for key, id in results.study.cases.values_list("key", "archive_id")}
-    weights = pair.gold.weights
+    archive_ids, weights = results.archive_ids, pair.gold.weights
     return [
         {
             "key": case.id,
@@ -143,7 +142,6 @@ def discordant_cases(results: Results, pair: Pair, pivotal: set[str]) -> list[di
             "candidate": pair.first[case.id][0].verdict or None,
             "baseline": pair.second[case.id][0].verdict or None,
             "right": "candidate" if is_right(pair.first, case) else "baseline",
-            "pivotal": case.id in pivotal,
         }
         for case in sorted(pair.discordant(), key=lambda case: (-weights[case.cell], archive_ids[case.id]))
     ]

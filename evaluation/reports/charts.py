@@ -12,7 +12,7 @@ Chart = dict[str, Any]
 
 WIDTH = 480
 LEFT, RIGHT, TOP = 48, WIDTH - 32, 28
-ROW = 46
+ROW = 48
 PLOT_HEIGHT = 220
 MOST_STEPS = 6
 LONGEST_NAME = 28
@@ -57,15 +57,14 @@ def short(name: str) -> str:
 def interval_rows(rows: Sequence[tuple[str, str, Mapping[str, Any]]], scale: Scale) -> Chart:
     """Each row is a name, its numbers in words, and its figure."""
     return {
-        "top": TOP,
-        "bottom": TOP + ROW * len(rows),
-        "height": TOP + ROW * len(rows) + 24,
+        "bottom": ROW * len(rows),
+        "height": ROW * len(rows) + 24,
         "description": "; ".join(f"{name}: {words}" for name, words, _ in rows),
         "rows": [
             {
                 "name": short(name),
                 "words": words,
-                "y": TOP + ROW * index,
+                "y": ROW * index,
                 "at": scale(figure["estimate"]),
                 "low": scale(figure["interval"][0]),
                 "high": scale(figure["interval"][1]),
@@ -94,9 +93,10 @@ def difference_chart(report: Report) -> Chart | None:
         needed *= baseline["estimate"]
     scale = Scale.over([0, needed, *lead["interval"]], LEFT, RIGHT)
     words = f"{points(lead['estimate'])} points ({points_range(lead)})"
-    chart = interval_rows([("Difference", words, lead)], scale)
+    chart = interval_rows([(comparison["metric"].capitalize(), words, lead)], scale)
     return chart | {
         "ticks": scale.marks(lambda value: f"{round(value * 100, 3):+g}".replace("-", "−") if value else "0"),
+        "height": chart["height"] + 26,
         "zero": scale(0),
         "threshold": {"at": scale(needed), "label": f"rule: {points(needed)}"},
         "description": f"{chart['description']}. The rule asks for {points(needed)} points",

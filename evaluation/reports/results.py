@@ -30,7 +30,9 @@ class Results:
         self.study = study
         self.gold_sets = {gold_set.version: gold_set for gold_set in study.gold_sets.all()}
         self.cells: dict[int, Cell] = {cell.pk: cell for cell in study.cells.all()}
-        self.keys = {pk: str(key) for pk, key in study.cases.values_list("pk", "key")}
+        cases = list(study.cases.values_list("pk", "key", "archive_id"))
+        self.keys = {pk: str(key) for pk, key, _ in cases}
+        self.archive_ids = {self.keys[pk]: archive_id for pk, _, archive_id in cases}
         self.golds: dict[int, Gold] = {}
         self.answers_by_arm: dict[int, Answers] = {}
 
@@ -87,11 +89,14 @@ class Results:
     def first_twin(self, arm: Arm) -> Arm:
         """The earliest arm with the same verdicts. Adding a file again under a new name does not make it unseen."""
 
-        def verdicts(arm: Arm) -> dict[str, list[str]]:
-            return {case: [answer.verdict for answer in repeats] for case, repeats in self.answers(arm).items()}
+        def same_verdicts(other: Arm) -> bool:
+            theirs = self.answers(other)
+            return all(
+                [answer.verdict for answer in repeats] == [answer.verdict for answer in theirs[case]]
+                for case, repeats in self.answers(arm).items()
+            )
 
-        own = verdicts(arm)
-        return next(other for other in self.arms if other == arm or verdicts(other) == own)
+        return next(other for other in self.arms if other == arm or same_verdicts(other))
 
     def scores_visible_at(self, comparison: Comparison) -> datetime:
         return max(self.gold_sets[1].made_at, *(self.first_twin(arm).added_at for arm in self.arms_of(comparison)))

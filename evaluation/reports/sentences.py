@@ -58,15 +58,17 @@ def headline(report: Report) -> str:
         Outcome.RETIRE: f"Retire {candidate}: its",
         Outcome.INCONCLUSIVE: f"Inconclusive, so no claim is made for {candidate}: its",
     }[report["outcome"]]
-    return f"{opening} weighted {metric} {against(lead_of(report)['estimate'])} that of {baseline}, and {verdict}."
+    return f"{opening} weighted {metric} {against(report)} that of {baseline}, and {verdict}."
 
 
-def against(lead: float | None) -> str:
+def against(report: Report) -> str:
+    lead, first = lead_of(report)["estimate"], report["conditions"][0]
     if lead is None:
         return "cannot be compared with"
     if abs(lead) < TOLERANCE:
         return "equals"
-    return f"is {abs(lead) * 100:.1f} points {'above' if lead > 0 else 'below'}"
+    size = first["reading"] if first["name"] == "margin" else f"{points(lead)} points"
+    return f"is {size.lstrip('+−')} {'above' if lead > 0 else 'below'}"
 
 
 def reservations(report: Report) -> list[str]:
@@ -75,11 +77,11 @@ def reservations(report: Report) -> list[str]:
     if report["indistinguishable"]:
         found.append(
             f"These data cannot tell the two arms apart: the 95% interval of the difference in {comparison['metric']} "
-            f"runs from {points_range(lead)} points, which includes no difference at all."
+            f"runs from {points_range(lead)} points, which includes zero."
         )
     if pivotal := len(report["pivotal_cases"]):
         which = "There is 1 such case" if pivotal == 1 else f"There are {pivotal:,} such cases"
-        found.append(f"Changing a single label would reverse this outcome. {which} in the gold set.")
+        found.append(f"Changing a single label would reverse this outcome. {which}, listed below.")
     if comparison["withdrawn_at"]:
         found.append(f"This comparison was withdrawn: “{comparison['withdrawal_reason']}”")
     found.extend(about_versions(report))

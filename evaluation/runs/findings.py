@@ -23,7 +23,7 @@ def run_findings(arm: Arm, gold: Gold) -> dict[str, Any] | None:
     if run is None:
         return None
     first_repeat = run.hearings.filter(repeat=0).values_list("case__key", "outcome")
-    outcomes = {str(key): Outcome(**outcome) for key, outcome in first_repeat}
+    outcomes = {str(key): Outcome(**outcome) for key, outcome in first_repeat if outcome}
     return {
         "protocol": arm.protocol,
         "family_label": run.settings["family_label"],

@@ -136,6 +136,7 @@ def finish_run(run: Run) -> Arm:
         raise Refused(f"Every case failed, so no arm was added. Mend the cause, then run it again.{said}")
     answers = defaultdict(list)
     for case, outcome in run.hearings.order_by("repeat").values_list("case", "outcome"):
+        assert outcome
         answers[case].append(_answer(Outcome(**outcome)))
     run.arm = add_arm(
         study=study,

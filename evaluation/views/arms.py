@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
 
 from evaluation.forms import ArmForm
 from evaluation.models import Arm
@@ -14,6 +15,7 @@ from studies.forms import refusals_shown_on
 from studies.models import Role, Study
 
 
+@require_safe
 def arms(request: HttpRequest, name: str) -> HttpResponse:
     study = membership(request, name, Role.ANALYST).study
     added = list(study.arms.select_related("added_by"))
@@ -25,6 +27,7 @@ def arms(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "evaluation/arms.html", {"study": study, "added": added, "awaited": awaited, **scores})
 
 
+@require_safe
 def arm(request: HttpRequest, name: str, arm_name: str) -> HttpResponse:
     study = membership(request, name, Role.ANALYST).study
     scores = scores_of(study, [get_object_or_404(study.arms, name=arm_name)])

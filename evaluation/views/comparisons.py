@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from evaluation import services
 from evaluation.differences import difference_warning
@@ -17,6 +17,7 @@ def comparison_of(request: HttpRequest, name: str, number: int) -> tuple[Member,
     return member, get_object_or_404(member.study.comparisons, number=number)
 
 
+@require_safe
 def comparisons(request: HttpRequest, name: str) -> HttpResponse:
     from evaluation.reports.history import comparisons_of, results_if_frozen
 
@@ -25,10 +26,14 @@ def comparisons(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "evaluation/comparisons.html", {"study": study, "comparisons": listed})
 
 
+@require_safe
 def comparison(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    return comparison_page(request, *comparison_of(request, name, number), WithdrawalForm())
+
+
+def comparison_page(request: HttpRequest, member: Member, comparison: Comparison, form: WithdrawalForm) -> HttpResponse:
     from evaluation.reports.history import describe, results_if_frozen
 
-    member, comparison = comparison_of(request, name, number)
     candidate, baseline = comparison.arms()
     context = {
         "study": member.study,
@@ -37,7 +42,7 @@ def comparison(request: HttpRequest, name: str, number: int) -> HttpResponse:
         "must_sign": not comparison.withdrawn_at and not comparison.signing_times().get(member.user.email, True),
         "awaited": [n for n, arm in ((comparison.candidate, candidate), (comparison.baseline, baseline)) if not arm],
         "warning": candidate and baseline and difference_warning(candidate, baseline),
-        "form": WithdrawalForm(),
+        "form": form,
     }
     return render(request, "evaluation/comparison.html", context)
 
@@ -82,7 +87,8 @@ def sign_comparison(request: HttpRequest, name: str, number: int) -> HttpRespons
 def withdraw_comparison(request: HttpRequest, name: str, number: int) -> HttpResponse:
     member, comparison = comparison_of(request, name, number)
     form = WithdrawalForm(request.POST)
-    reason = form.cleaned_data["reason"] if form.is_valid() else ""
-    services.withdraw_comparison(comparison=comparison, reason=reason, by=member.user)
+    if not form.is_valid():
+        return comparison_page(request, member, comparison, form)
+    services.withdraw_comparison(comparison=comparison, by=member.user, **form.cleaned_data)
     messages.success(request, "The comparison is withdrawn. Reports will still list it.")
     return redirect("comparison", name, number)

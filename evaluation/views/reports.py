@@ -1,12 +1,14 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET, require_safe
 
 from evaluation.views.comparisons import comparison_of
 
 CONTENT_TYPES = {"html": "text/html; charset=utf-8", "json": "application/json"}
 
 
+@require_safe
 def report(request: HttpRequest, name: str, number: int) -> HttpResponse:
     from evaluation.reports.building import build_report
     from evaluation.reports.pages import report_context, with_transcripts
@@ -19,6 +21,7 @@ def report(request: HttpRequest, name: str, number: int) -> HttpResponse:
     return render(request, "evaluation/report.html", context | {"discordant": discordant, "linked": True})
 
 
+@require_GET
 def download(request: HttpRequest, name: str, number: int, format: str) -> HttpResponse:
     from evaluation.reports.pages import download_report
 

@@ -79,7 +79,7 @@ def test_a_comparison_that_makes_no_sense_is_refused(cast):
     for fields, cause in [
         ({"candidate": "ARCHIVE"}, "Name two different arms"),
         ({"signers": [cast.expert.user.pk]}, "Select a valid choice"),
-        ({"margin": "-1"}, "greater than or equal to 0"),
+        ({"margin": "-1"}, "must be a number from 0 to 100"),
     ]:
         assert cause in words(write_comparison(cast, **fields))
     assert not cast.study.comparisons.exists()
@@ -95,7 +95,7 @@ def test_a_withdrawn_comparison_stays_in_every_report_with_its_outcome(cast):
     upload(cast, "new")
     write_comparison(cast, margin="90")
     cast.advance_to("frozen")
-    assert cast.lead.send("withdraw-comparison", 1, reason=" ").status_code == 409
+    assert "This field is required" in words(cast.lead.send("withdraw-comparison", 1, reason=" "))
     cast.lead.send("withdraw-comparison", 1, reason="We asked too much.")
     write_comparison(cast)
     first, _ = report_of(cast, 2)["comparisons"]

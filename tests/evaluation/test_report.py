@@ -9,6 +9,7 @@ from evaluation.answers import Answer
 from evaluation.reports.sentences import reading
 from evaluation.rules import Condition
 from evaluation.services import add_arm
+from studies.models import Study
 from tests.evaluation.actions import arm_file, cautions_of, report_of, sign, upload, words, write_comparison
 from tests.support.cast import NO, YES, Cast, write_study
 from tests.support.commands import blindgold
@@ -76,7 +77,7 @@ def test_the_download_stands_alone_and_is_recorded(decided):
 def test_a_report_keeps_its_version_and_one_on_an_amended_set_says_so(decided):
     before = report_of(decided)
     case = decided.study.cases.get(key=decided.disputed[0])
-    assert str(case.key) in before["pivotal_cases"]
+    assert {"key": str(case.key), "id": case.archive_id} in before["pivotal_cases"]
     assert "Changing a single label would reverse this outcome" in " ".join(before["reservations"])
     amend(case=case, ruling=YES, note="We misread <b>clause 2</b>.", by=decided.lead.user)
 
@@ -97,11 +98,16 @@ def test_a_report_lists_the_other_studies_on_its_archive(decided):
     assert (other["name"], other["seed"], other["phase"]) == ("again", 8, "labelling")
     blindgold("close", "again", "--force")
     blindgold("freeze", "again", "--force")
-    sister = decided.study.__class__.objects.get(name="again")
+    sister = Study.objects.get(name="again")
     add_arm(study=sister, name="new", answers={case.pk: [Answer(YES)] for case in sister.cases.all()}, by=None)
     report = json.loads(blindgold("report", "again", "--json").out)
     assert report["other_studies"][0]["comparisons"][0]["outcome"] == "keep"
     assert "came from an earlier study" in cautions_of(report)["inherited"]
+
+    decided.lead.send("delete", name=decided.name)
+    assert "trial, seed 7 (deleted): new against archive (margin), keep" in " ".join(
+        blindgold("report", "again").out.split()
+    )
 
 
 def test_the_strict_rule_needs_both_arms_tokens(decided):
