@@ -30,5 +30,7 @@ def run(args: argparse.Namespace) -> None:
     written = write_backup(path)
     for name in written.missing_files:
         print(f"Warning: {name} is missing from {settings.MEDIA_ROOT}, and so from the backup.", file=sys.stderr)
-    print(f"Studies backed up: {written.studies}. The file is not encrypted; guard it like the server.", file=sys.stderr)
+    print(
+        f"Studies backed up: {written.studies}. The file is not encrypted; guard it like the server.", file=sys.stderr
+    )
     print(path)
