@@ -104,7 +104,7 @@ def test_a_report_lists_the_other_studies_on_its_archive(decided):
     assert report["other_studies"][0]["comparisons"][0]["outcome"] == "keep"
     assert "came from an earlier study" in cautions_of(report)["inherited"]
 
-    decided.lead.send("delete", name=decided.name)
+    decided.lead.send("delete-study", name=decided.name)
     assert "trial, seed 7 (deleted): new against archive (margin), keep" in " ".join(
         blindgold("report", "again").out.split()
     )
