@@ -2,22 +2,29 @@
 
 from uuid import UUID
 
-from django.http import HttpRequest
+from django.db.models import UUIDField
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from documents.models import Document
-from labelling.models import Assignment
+from labelling.models import Assignment, State
 from sampling.models import Case
 from studies.access import membership
 from studies.models import Member, Phase, Role
 from studies.permissions import require_phase
+from studies.prepared import First, Slot
+
+assignment_by_key = First(
+    lambda: Assignment.objects.filter(expert=Slot("expert"), case__key=Slot("key", UUIDField)).select_related("case")
+)
 
 
 def own_assignment(request: HttpRequest, name: str, key: UUID, *, withdrawn_too: bool = False) -> Assignment:
     """A colleague's case gives the same 404 as no case at all."""
     expert = membership(request, name, Role.EXPERT)
-    pile = Assignment.objects.filter(expert=expert).select_related("case")
-    assignment = get_object_or_404(pile if withdrawn_too else pile.held(), case__key=key)
+    assignment = assignment_by_key(expert=expert.pk, key=key)
+    if assignment is None or (assignment.state == State.WITHDRAWN and not withdrawn_too):
+        raise Http404
     assignment.expert = expert
     return assignment
 

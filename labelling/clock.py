@@ -19,7 +19,7 @@ def seconds_so_far(assignment: Assignment, now: datetime) -> float:
     return assignment.seconds + min(running, LONGEST_STRETCH).total_seconds()
 
 
-def start_clock(assignment: Assignment) -> None:
+def start_clock(assignment: Assignment, *, others_stopped: bool = False) -> None:
     """Call it whenever a case is shown to its expert during labelling."""
     now = timezone.now()
     if assignment.clock_started_at and now - assignment.clock_started_at < LONGEST_STRETCH:
@@ -27,11 +27,16 @@ def start_clock(assignment: Assignment) -> None:
     study = assignment.expert.study
     if study.first_opened_at is None:
         note_first_opening(study, by=assignment.expert.user)
-    pile = Assignment.objects.filter(expert=assignment.expert_id)
-    for left in pile.filter(clock_started_at__isnull=False).exclude(pk=assignment.pk):
-        pile.filter(pk=left.pk).update(seconds=seconds_so_far(left, now), clock_started_at=None)
-    unchanged = pile.filter(pk=assignment.pk, version=assignment.version)
-    unchanged.update(seconds=seconds_so_far(assignment, now), clock_started_at=now)
+    if not others_stopped:
+        running = Assignment.objects.filter(expert=assignment.expert_id, clock_started_at__isnull=False)
+        for left in running.exclude(pk=assignment.pk).order_by():
+            set_clock(left, now, running=False)
+    set_clock(assignment, now, running=True)
+
+
+def set_clock(assignment: Assignment, now: datetime, *, running: bool) -> None:
+    unchanged = Assignment.objects.filter(pk=assignment.pk, version=assignment.version)
+    unchanged.update(seconds=seconds_so_far(assignment, now), clock_started_at=now if running else None)
 
 
 @transaction.atomic

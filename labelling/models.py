@@ -60,8 +60,12 @@ class Assignment(models.Model):
 
     class Meta:
         ordering = ["position"]
-        indexes = [models.Index(fields=["expert", "state", "position"])]
+        indexes = [
+            models.Index(fields=["expert", "state", "position"]),
+            models.Index(fields=["expert"], condition=models.Q(clock_started_at__isnull=False), name="running_clocks"),
+        ]
         constraints = [
+            models.UniqueConstraint(fields=["expert", "position"], name="one_case_per_position"),
             models.UniqueConstraint(fields=["case", "expert"], name="one_side_per_expert"),
             models.CheckConstraint(
                 condition=models.Q(state="labelled", label__isnull=False)

@@ -12,9 +12,12 @@ from studies.audit import record
 from studies.errors import Refused
 from studies.models import Phase, Study
 from studies.permissions import require_phase
+from studies.prepared import First, Slot
 from studies.services import lock
 
 Quote = dict[str, Any]
+
+assignment_now = First(lambda: Assignment.objects.filter(pk=Slot("pk")).select_related("case", "draft"))
 
 
 class Stale(Refused):
@@ -66,11 +69,12 @@ def pass_case(*, assignment: Assignment, reason: str, version: int | None = None
 def reload_locked(assignment: Assignment) -> Study:
     """Lock the study, then catch up with whatever happened to the assignment while this request waited."""
     study = lock(assignment.expert.study)
-    moving = ["state", "label_id", "pass_reason", "version", "seconds", "clock_started_at"]
-    *values, policy_id = Assignment.objects.values_list(*moving, "case__policy").get(pk=assignment.pk)
-    for field, value in zip(moving, values, strict=True):
-        setattr(assignment, field, value)
-    assignment.case.policy_id = policy_id
+    current = assignment_now(pk=assignment.pk)
+    assert current, "Assignments go only with their study."
+    for field in ("state", "label_id", "pass_reason", "version", "seconds", "clock_started_at"):
+        setattr(assignment, field, getattr(current, field))
+    assignment.case.policy_id = current.case.policy_id
+    Assignment.draft.related.set_cached_value(assignment, getattr(current, "draft", None))
     return study
 
 

@@ -3,11 +3,18 @@
 from dataclasses import dataclass
 from typing import cast
 
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.db.models import CharField
+from django.http import Http404, HttpRequest
 
 from studies.models import Member, Role, User
 from studies.permissions import Forbidden
+from studies.prepared import First, Slot
+
+admitted_member = First(
+    lambda: (
+        Member.objects.admitted().filter(study__name=Slot("name", CharField), user=Slot("user")).select_related("study")
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +33,9 @@ def user_of(request: HttpRequest) -> User:
 
 def membership(request: HttpRequest, name: str, role: Role | None = None) -> Member:
     """The signed-in person's place in this study. Ask for ANALYST to admit leads too."""
-    members = Member.objects.admitted().select_related("study")
-    member = get_object_or_404(members, study__name=name, user=user_of(request))
+    member = admitted_member(name=name, user=user_of(request).pk)
+    if member is None:
+        raise Http404
     frame(request, member)
     if role and not member.holds(role):
         raise Forbidden(f"This page is for the study's {role}s.")

@@ -4,9 +4,12 @@ from django.utils import timezone
 
 from studies.hashing import digest
 from studies.models import Event, Study, User
+from studies.prepared import First, Slot
 
 COMMAND_LINE = "command line"
 START = "0" * 64
+
+last_event = First(lambda: Event.objects.filter(study=Slot("study")).reverse())
 
 
 def record(study: Study, kind: str, *, by: User | None, **data: object) -> Event:
@@ -14,15 +17,15 @@ def record(study: Study, kind: str, *, by: User | None, **data: object) -> Event
 
     `kind` reads as a phrase, such as "label submitted". `data` holds JSON text, whole numbers and booleans.
     """
-    number, previous = study.events.values_list("number", "sha256").last() or (0, START)
+    last = last_event(study=study.pk)
     event = Event(
         study=study,
-        number=number + 1,
+        number=last.number + 1 if last else 1,
         at=timezone.now(),
         actor=by.email if by else COMMAND_LINE,
         kind=kind,
         data=data,
-        previous=previous,
+        previous=last.sha256 if last else START,
     )
     event.sha256 = seal(event)
     event.save()
@@ -34,4 +37,5 @@ def seal(event: Event) -> str:
 
 
 def head(study: Study) -> str:
-    return study.events.values_list("sha256", flat=True).last() or START
+    last = last_event(study=study.pk)
+    return last.sha256 if last else START

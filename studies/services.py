@@ -4,14 +4,17 @@ import re
 import uuid
 from collections.abc import Sequence
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from studies.audit import record
 from studies.errors import Refused
 from studies.models import Phase, Study, User
+from studies.prepared import First, Slot
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
+
+locked_study = First(lambda: Study.objects.select_for_update(no_key=True).filter(pk=Slot("pk")))
 
 
 def check_name(name: str) -> None:
@@ -52,10 +55,11 @@ def study_named(name: str) -> Study:
 
 def lock(study: Study) -> Study:
     """The study as it is now, held until the transaction ends. Every change to a study starts here."""
-    try:
-        return Study.objects.select_for_update(no_key=True).get(pk=study.pk)
-    except Study.DoesNotExist:
-        raise Refused(f"The study {study.name} has been deleted.") from None
+    if not connection.in_atomic_block:
+        raise transaction.TransactionManagementError("A study can be locked only in a transaction.")
+    if current := locked_study(pk=study.pk):
+        return current
+    raise Refused(f"The study {study.name} has been deleted.")
 
 
 def advance(study: Study, phase: Phase) -> None:

@@ -16,6 +16,7 @@ from studies.links import mail_links, token_hash
 from studies.models import Invitation, Purpose, User
 from studies.people import account_for
 from studies.permissions import Forbidden
+from studies.sessions import BACKEND
 
 
 @login_not_required
@@ -32,7 +33,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         with refusals_shown_on(form), transaction.atomic():
             user = link.user or account_for(form.cleaned_data["email"])
             user = accept(invitation=link, user=user, password=form.cleaned_data["new_password1"])
-            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            login(request, user, backend=BACKEND)
             return onward(link)
     return render(request, "studies/invitation.html", {"form": form, **described(link)})
 

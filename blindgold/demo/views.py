@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from blindgold.demo.cast import ANALYST, EXPERTS, FINISHED, LEAD, TO_ADJUDICATE, TO_LABEL
 from studies.models import User
+from studies.sessions import BACKEND
 
 PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
 
@@ -57,7 +58,7 @@ def enter(request: HttpRequest, entrance: str) -> HttpResponse:
     if chosen is None:
         raise Http404
     user = get_object_or_404(User, email=chosen.email, is_demo=True)
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend=BACKEND)
     return redirect(chosen.destination)
 
 

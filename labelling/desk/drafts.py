@@ -18,7 +18,7 @@ def save_draft(
     require_changeable(reload_locked(assignment), assignment, version)
     _require_seen(draft_of(assignment), follows)
     check_quotes(assignment, answer["quotes"])
-    Draft(assignment=assignment, answer=answer, stamp=stamp).save()
+    Draft(assignment_id=assignment.pk, answer=answer, stamp=stamp).save()
 
 
 @transaction.atomic
@@ -34,7 +34,7 @@ def submit_answer(
 
 
 def draft_of(assignment: Assignment) -> Draft | None:
-    return Draft.objects.filter(pk=assignment.pk).first()
+    return getattr(assignment, "draft", None)
 
 
 def latest_answer(assignment: Assignment, draft: Draft | None) -> Answer:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from documents.reader import Reader, reader_for
+from labelling.desk.pile import place_of
 from labelling.models import Assignment, State
 
 
@@ -21,7 +22,6 @@ class BlindSheet:
     total: int
     previous: int | None
     next: int | None
-    # The position of the expert's own case in which they have already read this document.
     met_in: int | None
     met_under_this_policy: bool
     reader: Reader
@@ -30,30 +30,21 @@ class BlindSheet:
 
 
 def blind_sheet(assignment: Assignment, *, has_draft: bool) -> BlindSheet:
-    case, here, expert = assignment.case, assignment.position, assignment.expert
-    held = Assignment.objects.filter(expert=expert).held()
-    pile = list(held.values_list("position", "state", "case__document", "case__policy"))
-    positions = [position for position, *_ in pile]
-    met = [
-        (policy == case.policy_id, position)
-        for position, state, document, policy in pile
-        if document == case.document_id and position != here and (position < here or state != State.OPEN)
-    ]
-    met_under_this_policy, met_in = min(met, default=(False, None))
+    case, expert, place = assignment.case, assignment.expert, place_of(assignment)
     url = reverse("desk", args=[expert.study.name, case.key])
     return BlindSheet(
         url=url,
         storage_name=f"{expert.user_id}:{case.key}",
-        position=here,
+        position=assignment.position,
         state=assignment.state,
         pass_reason=assignment.pass_reason,
         has_draft=has_draft,
-        done=sum(state != State.OPEN for _, state, *_ in pile),
-        total=len(pile),
-        previous=max((position for position in positions if position < here), default=None),
-        next=min((position for position in positions if position > here), default=None),
-        met_in=met_in,
-        met_under_this_policy=met_under_this_policy,
+        done=place.done,
+        total=place.done + place.open,
+        previous=place.previous,
+        next=place.next,
+        met_in=place.met_in,
+        met_under_this_policy=bool(place.met_under_this_policy),
         reader=reader_for(case.document, base_url=f"{url}document/"),
         policy_html=case.policy.html,
         policy_replaced=_policy_replaced(assignment),

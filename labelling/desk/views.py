@@ -14,13 +14,14 @@ from labelling.access import own_assignment
 from labelling.clock import start_clock
 from labelling.desk.drafts import draft_of, latest_answer, save_draft, submit_answer
 from labelling.desk.forms import DraftForm, LabelForm, PassForm
+from labelling.desk.pile import next_open
 from labelling.desk.sheet import blind_sheet
 from labelling.models import Assignment, Draft, State
 from labelling.services import Stale, pass_case
 from studies.access import membership
 from studies.errors import Refused
 from studies.forms import refusals_shown_on
-from studies.models import Member, Phase, Role
+from studies.models import Phase, Role
 
 CHANGED_ELSEWHERE = "This case has changed in another tab, or its policy was replaced, since you opened it here."
 
@@ -51,10 +52,11 @@ def submit(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     form = LabelForm(expert.study.labels, request.POST.copy())
     if not form.is_valid():
         return show(request, assignment, form=form, status=400)
+    was_timed = assignment.clock_started_at is not None
     with refusals_shown_on(form), transaction.atomic():  # One commit for the label and the next case's clock.
         submit_answer(assignment=assignment, answer=form.answer, **form.seen)
         if following := next_open(expert, after=assignment.position):
-            start_clock(following)
+            start_clock(following, others_stopped=was_timed)
     if form.errors:
         return refuse(
             request, own_assignment(request, expert.study.name, assignment.case.key, withdrawn_too=True), form
@@ -102,14 +104,6 @@ def pass_on(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
     pass_case(assignment=assignment, reason=form.cleaned_data["why"], version=form.cleaned_data["version"])
     messages.success(request, f"Passed on case {assignment.position}. The lead will see why.")
     return go_to(next_open(assignment.expert, after=assignment.position), name)
-
-
-def next_open(expert: Member, after: int = 0) -> Assignment | None:
-    if expert.study.phase != Phase.LABELLING:
-        return None
-    # Reached from the expert, so that each row knows its expert without another query.
-    pile = expert.assignments.filter(state=State.OPEN).select_related("case__document", "case__policy")
-    return pile.filter(position__gt=after).first() or pile.first()
 
 
 def go_to(assignment: Assignment | None, name: str) -> HttpResponse:

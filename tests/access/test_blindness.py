@@ -17,7 +17,7 @@ from tests.support.cast import NO, YES
 
 TOKENS_AND_CLOCKS = re.compile(
     rb'(?<=name="csrfmiddlewaretoken" value=")\w+|(?<=csrftoken=)\w+|(?<=sessionid=)\w+|(?<=expires=)[^;]+'
-    rb"|(?<=messages=)[^;]+|(?<=/invite/)[\w-]+|\d\d:\d\d UTC"
+    rb"|(?<=messages=)[^;]+|(?<='Expires', ')[^']+|(?<=/invite/)[\w-]+|\d\d:\d\d UTC"
 )
 
 

@@ -1,0 +1,72 @@
+"""An expert's own pile: which case comes next, and where a case stands in it."""
+
+from dataclasses import dataclass
+
+from django.db import connection
+
+from labelling.models import Assignment
+from studies.models import Member, Phase
+from studies.prepared import First, Slot
+
+first_open = First(
+    lambda: (
+        Assignment.objects.open()
+        .filter(expert=Slot("expert"), position__gt=Slot("after"))
+        .select_related("case__document", "case__policy", "draft")
+    )
+)
+
+# Written out, because the ORM takes longer to compose these subqueries than all the rest of the desk takes to render.
+# Each is answered from an index, so a long pile costs no more than a short one.
+PLACE = """
+WITH pile AS NOT MATERIALIZED (SELECT * FROM labelling_assignment WHERE expert_id = %(expert)s),
+met AS (
+    SELECT position, policy_id = %(policy)s AS same_policy
+    FROM labelling_assignment JOIN sampling_case ON sampling_case.id = case_id
+    WHERE case_id IN (SELECT id FROM sampling_case WHERE document_id = %(document)s AND id <> %(case)s)
+    AND expert_id = %(expert)s AND state <> 'withdrawn' AND (position < %(position)s OR state <> 'open')
+    ORDER BY same_policy, position LIMIT 1
+)
+SELECT
+    (SELECT COUNT(*) FROM pile WHERE state IN ('labelled', 'passed')),
+    (SELECT COUNT(*) FROM pile WHERE state = 'open'),
+    (SELECT MAX(position) FROM pile WHERE state <> 'withdrawn' AND position < %(position)s),
+    (SELECT MIN(position) FROM pile WHERE state <> 'withdrawn' AND position > %(position)s),
+    (SELECT position FROM met),
+    (SELECT same_policy FROM met)
+"""
+
+
+@dataclass(frozen=True)
+class Place:
+    done: int
+    open: int
+    previous: int | None
+    next: int | None
+    # The position of the expert's own case in which they have already read this document.
+    met_in: int | None
+    met_under_this_policy: bool | None
+
+
+def next_open(expert: Member, after: int = 0) -> Assignment | None:
+    """The first open case past this position, or else from the top."""
+    if expert.study.phase != Phase.LABELLING:
+        return None
+    assignment = first_open(expert=expert.pk, after=after) or first_open(expert=expert.pk, after=0)
+    if assignment:
+        assignment.expert = expert
+    return assignment
+
+
+def place_of(assignment: Assignment) -> Place:
+    case = assignment.case
+    known = {
+        "expert": assignment.expert_id,
+        "position": assignment.position,
+        "case": case.pk,
+        "document": case.document_id,
+        "policy": case.policy_id,
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(PLACE, known)
+        return Place(*cursor.fetchone())
