@@ -19,13 +19,13 @@ class DeleteForm(forms.Form):
 
 @transaction.atomic
 def delete_study(*, study: Study, name: str, by: User) -> None:
-    from evaluation.reports.history import leave_trace  # It brings numpy, which start-up can spare.
+    from evaluation.reports.sisters import leave_trace  # It brings numpy, which start-up can spare.
 
     study = lock(study)
     require_role(by, study, Role.LEAD)
     if name != study.name:
         raise Refused(f"That is not the study’s name. To delete it, type {study.name}.")
-    leave_trace(study, by=by)
+    leave_trace(study)
     folder = study.folder
     study.delete()
     # Rows first: a failure may leave files without a study, but never a study without its files.
