@@ -81,16 +81,26 @@ def pairs_of(items: Sequence[Item], raters: Sequence[str], labels: Sequence[str]
 
 
 def share_with_interval(hits: float, items: int) -> Coefficient:
-    """Wilson's interval, which stays open when the raters always agree."""
-    if not items:
-        return Coefficient(None, NO_SHARED_ITEM)
-    share, padded = hits / items, items + Z**2
+    return (
+        Coefficient(hits / items, interval=wilson(hits / items, items)) if items else Coefficient(None, NO_SHARED_ITEM)
+    )
+
+
+def wilson(share: float, items: int) -> Interval:
+    """It stays open when the raters always agree."""
+    hits, padded = share * items, items + Z**2
     middle, reach = (hits + Z**2 / 2) / padded, Z * math.sqrt(hits * (1 - share) + Z**2 / 4) / padded
-    return Coefficient(share, interval=(max(0.0, middle - reach), min(1.0, middle + reach)))
+    return max(0.0, middle - reach), min(1.0, middle + reach)
 
 
-def beyond_chance(observed: float, chance: float) -> Coefficient:
-    return Coefficient(None, ONE_CLASS) if math.isclose(chance, 1) else Coefficient((observed - chance) / (1 - chance))
+def beyond_chance(observed: float, chance: float, items: int) -> Coefficient:
+    """The interval is that of the observed agreement, put through the same formula."""
+    if math.isclose(chance, 1):
+        return Coefficient(None, ONE_CLASS)
+    # Half an item each way, Wilson's continuity correction, makes up for taking chance as known.
+    limits = wilson(max(0.0, observed - 0.5 / items), items)[0], wilson(min(1.0, observed + 0.5 / items), items)[1]
+    value, low, high = ((share - chance) / (1 - chance) for share in (observed, *limits))
+    return Coefficient(value, interval=(max(-1.0, low), high))
 
 
 class Shares:
@@ -109,7 +119,7 @@ def cohen_kappa(table: Table) -> Coefficient:
     if not any(map(any, table)):
         return Coefficient(None, NO_SHARED_ITEM)
     shares = Shares(table)
-    kappa = beyond_chance(shares.observed, shares.chance)
+    kappa = beyond_chance(shares.observed, shares.chance, sum(map(sum, table)))
     if kappa.value is None:
         return kappa
     low, high = adjusted_wald(table)
@@ -150,7 +160,7 @@ def mean_shares(tallies: Sequence[Counter[str]]) -> list[float]:
 def fleiss_kappa(complete: Sequence[Counter[str]]) -> Coefficient:
     if not complete:
         return Coefficient(None, "no case was labelled by every rater")
-    return beyond_chance(mean_agreement(complete), sum(share**2 for share in mean_shares(complete)))
+    return beyond_chance(mean_agreement(complete), sum(share**2 for share in mean_shares(complete)), len(complete))
 
 
 def krippendorff_alpha(shared: Sequence[Counter[str]]) -> Coefficient:
@@ -160,7 +170,7 @@ def krippendorff_alpha(shared: Sequence[Counter[str]]) -> Coefficient:
     for tally in shared:
         pooled.update(tally)
     observed = sum(tally.total() * pairwise_agreement(tally) for tally in shared) / pooled.total()
-    return beyond_chance(observed, pairwise_agreement(pooled))
+    return beyond_chance(observed, pairwise_agreement(pooled), len(shared))
 
 
 def gwet_ac1(tallies: Sequence[Counter[str]], shared: Sequence[Counter[str]], classes: int) -> Coefficient:
@@ -169,4 +179,4 @@ def gwet_ac1(tallies: Sequence[Counter[str]], shared: Sequence[Counter[str]], cl
     if classes < 2:
         return Coefficient(None, "only one class is known")
     chance = sum(share * (1 - share) for share in mean_shares([tally for tally in tallies if tally])) / (classes - 1)
-    return beyond_chance(mean_agreement(shared), chance)
+    return beyond_chance(mean_agreement(shared), chance, len(shared))

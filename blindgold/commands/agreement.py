@@ -40,9 +40,15 @@ def as_json(agreement: Agreement) -> dict[str, Any]:
     return {
         "labels": agreement.labels,
         "cohen": pairs[0],
-        "fleiss": {"items": agreement.complete_items, "kappa": agreement.fleiss.value},
+        "fleiss": {
+            "items": agreement.complete_items,
+            "kappa": agreement.fleiss.value,
+            "interval": agreement.fleiss.interval,
+        },
         "krippendorff_alpha": agreement.alpha.value,
+        "krippendorff_alpha_interval": agreement.alpha.interval,
         "gwet_ac1": agreement.ac1.value,
+        "gwet_ac1_interval": agreement.ac1.interval,
         "pairs": pairs,
         "undefined": {
             name: figure.undefined_because

@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
+from adjudication.coefficients import measure_agreement
 from adjudication.noise import implied_accuracy
 from tests.support.commands import blindgold
 from tests.support.shared import shared
@@ -65,6 +66,29 @@ def test_kappa_and_the_raw_interval_match_other_libraries(tmp_path, seed):
     assert cohen["kappa"] == pytest.approx(cohen_kappa_score(*zip(*items, strict=True)))
     wilson = binomtest(sum(first == second for first, second in items), 40).proportion_ci(method="wilson")
     assert cohen["agreement_interval"] == pytest.approx(list(wilson))
+
+
+@pytest.mark.parametrize(("prevalence", "accuracy"), [(0.5, 0.75), (0.15, 0.85), (0.15, 0.98)])
+def test_the_intervals_of_alpha_and_ac1_cover_the_true_values(prevalence, accuracy):
+    agreement = accuracy**2 + (1 - accuracy) ** 2
+    share = prevalence * accuracy + (1 - prevalence) * (1 - accuracy)
+    mixed = 2 * share * (1 - share)
+    truths = {"alpha": 1 - (1 - agreement) / mixed, "ac1": (agreement - mixed) / (1 - mixed)}
+    chance, covered = random.Random(1), {name: [] for name in truths}
+    for _ in range(1000):
+        classes = [chance.random() < prevalence for _ in range(15)]
+        items = [{rater: "ab"[true == (chance.random() < accuracy)] for rater in "xy"} for true in classes]
+        found = measure_agreement(items, "ab")
+        for name, truth in truths.items():
+            if interval := getattr(found, name).interval:
+                covered[name].append(interval[0] <= truth <= interval[1])
+    assert all(sum(hits) / len(hits) >= 0.93 for hits in covered.values())
+
+
+def test_ac1s_interval_is_the_corrected_wilson_interval_beyond_chance(tmp_path):
+    found = measured(ratings_file(tmp_path, [("a", "a")] * 8 + [("b", "b")] * 8 + [("a", "b"), ("b", "a")] * 2))
+    limits = binomtest(16, 20).proportion_ci(method="wilsoncc")
+    assert found["gwet_ac1_interval"] == pytest.approx([2 * limit - 1 for limit in limits])
 
 
 def test_an_undefined_coefficient_says_why(tmp_path):
