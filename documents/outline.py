@@ -15,7 +15,8 @@ MAX_TITLE = 90
 # A line in capitals that comes up more often than this is a running header.
 MAX_REPEATS = 2
 
-NUMBER = r"(?:No\.? ?)?[\"“]?(?:\d{1,3}(?:[.-]\d{1,3})*|[IVXL]{1,6}|[A-Z](?:[.-]?\d{1,2})?)(?:\([a-z]+\))*[\"”]?"
+NUMERAL = r"(?:\d{1,3}(?:[.-]\d{1,3})*|[IVXL]{1,6}|[A-Z](?:[.-]?\d{1,2})?)"
+NUMBER = rf"(?:No\.? ?)?[\"“]?{NUMERAL}(?:\((?:[a-z]+|[A-Z\d])\))*[\"”]?"
 ATTACHMENT = re.compile(rf"(?i:schedule|appendix|exhibit|annex|annexure|attachment|addendum)(?: {NUMBER}(?!\w)|$)")
 DIVISION = re.compile(rf"(?:(?i:article|section|part|chapter|clause) |§ ?){NUMBER}(?!\w| (?i:of) )")
 CLAUSE = re.compile(r"(?:\d{1,2}\.\d{1,2}\.?|\d{1,2}[.)]|[IVX]{1,5}\.)(?= )|\d{1,2}(?= [A-Z ]+$)")

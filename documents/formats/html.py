@@ -27,16 +27,21 @@ BREAKS = {
     **dict.fromkeys(["td", "th"], "\t"),
 }
 INLINE = {"b", "strong", "i", "em", "u", "s", "strike", "del", "ins", "sub", "sup", "code", "span", "font", "a"}
+INLINE |= {"option"}
 VOID = {"br", "hr", "img", "input"}
 # The page has its own first two levels of heading, and the rest of these tags bring roles or behaviour with them.
 RENAMED = {
     **{tag: f"h{min(level + 2, 6)}" for tag, level in HEADINGS.items()},
     **dict.fromkeys(PLAIN_BLOCKS, "section"),
-    **dict.fromkeys(["font", "a"], "span"),
+    **dict.fromkeys(["font", "a", "option"], "span"),
     "strike": "s",
 }
-UNSEEN = {"script", "style", "title", "template", "noembed", "noframes", "iframe", "datalist"}
+UNSEEN = {"script", "style", "title", "template", "noembed", "noframes", "iframe", "datalist", "comment"}
 ATTRIBUTES = {"style", "align", "hidden", "colspan", "rowspan", "start", "type", "value", "src", "border", "checked"}
+ATTRIBUTES |= {"selected", "class", "id", "data-marker"}
+# Reviewers' comments, as Word and Google Docs save them in a web page.
+COMMENT_MARK = re.compile(r"\bmsocom(?:anch|txt|off)|\bcmnt_ref\d|mso-element: *comment", re.IGNORECASE)
+GOOGLE_COMMENT = re.compile(r'<div[^<>]*>(?=\s*<p[^<>]*>\s*<a [^<>]*id="cmnt\d)')
 LIST_FORMATS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 # Deeper elements are unwrapped: browsers stop nesting at some point, which would reorder the text.
 MAX_DEPTH = 200
@@ -49,12 +54,12 @@ def extract(source: str, *, kind: str = "html", notices: tuple[str, ...] = ()) -
         source,
         tags={*BREAKS, *INLINE, *VOID},
         clean_content_tags=UNSEEN,
-        attributes={"*": ATTRIBUTES | {"data-marker"}},
+        attributes={"*": ATTRIBUTES},
         url_schemes={"data"},
         link_rel=None,
     )
     writer = _Writer()
-    writer.feed(well_formed)
+    writer.feed(GOOGLE_COMMENT.sub("<div hidden>", well_formed))
     writer.close()
     text = "".join(writer.text)
     return Extraction(
@@ -94,7 +99,7 @@ class _Writer(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes, parent = {name: value or "" for name, value in attrs}, self._open[-1]
-        hidden = parent.hidden or styles.is_hidden(attributes)
+        hidden = parent.hidden or _is_left_out(tag, attributes)
         if tag in VOID:
             if not hidden:
                 self._void(tag, attributes)
@@ -217,6 +222,11 @@ class _Writer(HTMLParser):
         self.parts.append(part(self._part_start, self._length, "".join(self._markup)))
         self._markup = [f"<div{_written_attributes('div', element.attributes)}>" for element in wrappers]
         self._part_start = self._length
+
+
+def _is_left_out(tag: str, attributes: Attributes) -> bool:
+    is_comment = any(COMMENT_MARK.search(attributes.get(name, "")) for name in ("class", "id", "style"))
+    return is_comment or styles.is_hidden(attributes) or (tag == "option" and "selected" not in attributes)
 
 
 def _written_attributes(tag: str, attributes: Attributes) -> str:

@@ -39,6 +39,13 @@ def field(instruction, result):
     return f"{begin}<w:r><w:instrText> {instruction} </w:instrText></w:r>{separate}{run(result)}{end}"
 
 
+def bound_control(path, text):
+    steps = "".join(f"/ns:{step}[1]" for step in path.split())
+    return (
+        f'<w:sdt><w:sdtPr><w:dataBinding w:xpath="{steps}"/></w:sdtPr><w:sdtContent>{run(text)}</w:sdtContent></w:sdt>'
+    )
+
+
 LEGAL = level(0, "%1."), level(1, "%1.%2"), level(2, "(%3)", "lowerLetter"), level(3, "(%4)", "lowerRoman")
 
 
@@ -83,6 +90,26 @@ def test_a_deleted_clause_gives_up_its_number():
     assert numbers([clause(0), deleted, clause(0)], numbering(*LEGAL)) == "1. 2."
 
 
+def test_a_section_break_takes_no_number():
+    section_break = clause(0, more="<w:sectPr/>")
+    body = [section_break.replace(run("x"), ""), clause(0), section_break, clause(0)]
+    assert numbers(body, numbering(*LEGAL)) == "1. 2. 3."
+
+
+def test_a_real_contracts_numbers_are_those_that_its_own_references_cite():
+    file = shared("data/documents/common-paper-cloud-service-agreement.docx")
+    text = extract(file.name, file.read_bytes()).text
+    cited = set(re.findall(r"Section (\d+\.\d+) \(([A-Z][\w ]+)\)", text))
+    assert len(cited) > 10
+    assert [f"{number} {title}" for number, title in cited if f"\n{number} {title}" not in text] == []
+
+
+def test_a_sentence_in_a_heading_style_is_no_heading():
+    sentence = "Use of the product must comply with all of its documentation."
+    body = "".join(paragraph(text, '<w:outlineLvl w:val="1"/>') for text in ("Use of the product.", sentence))
+    assert [heading.title for heading in extract("a.docx", docx(body)).outline] == ["Use of the product."]
+
+
 def test_a_real_contracts_numbers_are_those_that_libreoffice_shows():
     file = shared("data/documents/common-paper-data-processing-agreement.docx")
     text = extract(file.name, file.read_bytes()).text
@@ -121,12 +148,23 @@ def test_headers_footers_notes_and_text_boxes_are_kept():
         '<w:commentRangeStart w:id="1"/><w:r><w:commentReference w:id="1"/></w:r>',
         run("CANARY", "<w:vanish/>"),
         field("FILENAME \\p", "CANARY.docx"),
+        field('DOCPROPERTY "Category"', "CANARY"),
+        bound_control("coreProperties contentStatus", "CANARY"),
         f'<w:fldSimple w:instr=" comments ">{run("CANARY")}</w:fldSimple>',
     ],
 )
 def test_comments_hidden_text_and_file_details_change_nothing(private):
     marked = docx(paragraph(run("Terms") + private), comments=f'<w:comment w:id="1">{paragraph("CANARY")}</w:comment>')
     assert extract("non_compliant.docx", marked) == extract("a.docx", docx(paragraph("Terms")))
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [field("TITLE", "Acme"), field("DOCPROPERTY Party", "Acme"), bound_control("properties Party", "Acme")],
+)
+def test_a_title_or_custom_property_is_wording_in_the_body_and_a_stamp_in_a_footer(printed):
+    body = paragraph(printed) + '<w:sectPr><w:footerReference r:id="footer"/></w:sectPr>'
+    assert lines(body, footer=paragraph(run("Page") + printed)) == ["Acme", "Headers and footers", "Page"]
 
 
 def test_fields_show_their_values_and_not_their_instructions():

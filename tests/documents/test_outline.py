@@ -46,6 +46,12 @@ def test_headings_are_told_from_contents_references_and_running_headers():
     assert outline[-1].start == CONTRACT.rindex("Schedule 2")
 
 
+def test_the_parts_of_an_annex_are_attachments_too():
+    titles = ["Annex I(A) List of Parties", "Annex I(B) Transfers", "Schedule 2(1) Fees"]
+    outline = find_outline("".join(f"{title}\nAll of them are named in the order form.\n" for title in titles))
+    assert [heading.title for heading in outline if heading.attachment] == titles
+
+
 def test_every_exhibit_of_a_long_contract_is_listed_once():
     file = shared("data/documents/azul-maintenance-agreement.pdf")
     outline = extract(file.name, file.read_bytes()).outline

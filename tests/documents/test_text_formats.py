@@ -59,6 +59,32 @@ def test_html_can_run_nothing_and_request_nothing():
     assert extraction.notices == ["One picture cannot be shown. A marker stands in place of each."]
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "<p><a style='mso-comment-reference:AB_1'>No cap</a><![if !supportAnnotations]><a class=msocomanchor>[AB1]</a>"
+        "<![endif]></p><div style='mso-element:comment-list'><p>CANARY</p></div>",
+        "<p>No cap</p><div><hr class=msocomoff><div><div id=_com_1 class=msocomtxt><p>CANARY</p></div></div></div>",
+        '<p>No cap<sup><a href="#cmnt1" id="cmnt_ref1">[a]</a></sup></p>'
+        '<div class="c4"><p class="c1"><a href="#cmnt_ref1" id="cmnt1">[a]</a>CANARY</p><p>CANARY</p></div>',
+        '<p>No cap<a class="comment-indicator"></a><comment>CANARY</comment></p>',
+    ],
+    ids=["word", "word-filtered", "google-docs", "libreoffice"],
+)
+def test_comments_saved_into_a_web_page_are_left_out(marked):
+    assert rewrite(marked + "<p>Signed</p>").text == "No cap\n\nSigned"
+
+
+def test_markdown_leaves_out_front_matter_and_comments_but_not_what_stands_between_rules():
+    marked = "---\nverdict: CANARY\n---\n# Terms\n\nNo cap<!-- CANARY\n\nCANARY -->, ever <!-- open"
+    assert extract("a.md", marked).text == "Terms\n\nNo cap, ever <!-- open"
+    assert extract("a.md", "---\nNo cap.\n\n---\nFee: 10\n\n---\n").text == "No cap.\n\nFee: 10"
+
+
+def test_a_menu_shows_only_what_was_chosen():
+    assert rewrite("Law: <select><option>France<option selected>Wales<option>Peru</select>.").text == "Law: Wales."
+
+
 def test_list_numbers_and_filled_fields_are_part_of_the_text():
     extraction = rewrite(
         '<ol start="4"><li>Term<ol type="i"><li>one<li value="9"><p>two</ol><li>Name: <input value="Acme"></ol>'

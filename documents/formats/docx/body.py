@@ -9,6 +9,7 @@ from documents.formats import html
 from documents.formats.docx import runs
 from documents.formats.docx.numbering import Number, Numbering
 from documents.formats.docx.package import Package, descendants, is_on, value
+from documents.formats.docx.properties import empty_private_controls, is_private_field
 from documents.formats.docx.styles import Styles, setting
 from documents.formats.docx.tables import table_html
 from documents.numerals import numeral
@@ -41,6 +42,7 @@ class _Converter:
         self._links: dict[str, tuple[str, str]] = {}
         self._notes: dict[str, dict[str, str]] = {kind: {} for kind in NOTES}
         self._floating: list[Element] = []
+        self._in_margin = False
 
     def document(self) -> str:
         root = self._package.tree(self._main)
@@ -63,6 +65,7 @@ class _Converter:
         if tags & {"altChunk", "OLEObject", "subDoc"}:
             self.notices[EMBEDDED_NOTICE] = None
         self._links = self._package.links(name)
+        empty_private_controls(root, in_margin=self._in_margin)
         return self._blocks(root)
 
     def _section(self, title: str, content: str) -> str:
@@ -80,6 +83,7 @@ class _Converter:
 
     def _margins(self, root: Element) -> str:
         """Each different header and footer, once."""
+        self._in_margin = True
         links = self._package.links(self._main)
         used = (each.get("id", "") for each in root.iter() if each.tag in ("headerReference", "footerReference"))
         names = dict.fromkeys(links[link][1] for link in used if link in links)
@@ -104,7 +108,8 @@ class _Converter:
 
     def _paragraph(self, paragraph: Element, content: str) -> str:
         layers = self._styles.of_paragraph(paragraph)
-        if not content and is_on(paragraph.find("pPr/rPr/vanish")):
+        # Word gives no number to an empty paragraph that is hidden, or that only holds a section break.
+        if not content and (is_on(paragraph.find("pPr/rPr/vanish")) or paragraph.find("pPr/sectPr") is not None):
             return ""
         number = self._numbering.count(layers)
         mark = escape(number.text) if number else ""
@@ -122,7 +127,7 @@ class _Converter:
         for element in descendants(parent, "r", "fldSimple"):
             if element.tag == "r":
                 pieces.append(self._run(element, paragraph))
-            elif runs.field_name(element.get("instr", "")) not in runs.PRIVATE_FIELDS:
+            elif not is_private_field(element.get("instr", ""), in_margin=self._in_margin):
                 pieces.append(self._inline(element, paragraph))
         return "".join(pieces)
 
@@ -133,7 +138,7 @@ class _Converter:
         for element in run:
             if element.tag in ("fldChar", "instrText"):
                 content += escape(self._fields.follow(element))
-            elif not (hidden or self._fields.hide_text):
+            elif not (hidden or self._fields.hide_text(in_margin=self._in_margin)):
                 content += self._run_content(element)
         if hidden or not content:
             return ""
@@ -170,8 +175,9 @@ class _Converter:
 
 
 def _heading_level(layers: list[Element], content: str) -> int:
-    """Lawyers give whole clauses a heading style for the sake of its numbering, so length counts too."""
-    if len(re.sub(r"<[^>]*>", "", content)) > 120:
+    """Lawyers give whole clauses a heading style for the sake of its numbering, so the wording counts too."""
+    words = re.sub(r"<[^>]*>", "", content).strip()
+    if len(words) > (50 if words.endswith((".", ";", ":", ",", " and", " or")) else 120):
         return 0
     names = " ".join(value(style, "name").lower() for style in layers[1:2])
     if named := re.fullmatch(r"heading ([1-6])|title", names):

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from documents.formats.docx.package import is_on, value
+from documents.formats.docx.properties import is_private_field
 
 CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "\u2011"}
 # Tick boxes and bullets, which Word takes from the Wingdings and Symbol fonts.
 SYMBOLS = {0xFE: "☒", 0xFD: "☒", 0x78: "☒", 0xA8: "☐", 0x6F: "☐", 0x71: "☐", 0xFC: "✓", 0xFB: "✗", 0xB7: "•"}
-# These print the file's name and properties, which may carry an earlier verdict.
-PRIVATE_FIELDS = {"FILENAME", "COMMENTS", "KEYWORDS", "SUBJECT", "AUTHOR", "LASTSAVEDBY"}
 # Word works these out on screen and stores no result.
 UNSTORED_NUMBERS = {"LISTNUM", "AUTONUM", "AUTONUMLGL", "AUTONUMOUT"}
 
@@ -23,7 +22,7 @@ def characters(element: Element) -> str:
     return CHARACTERS.get(element.tag, "")
 
 
-def field_name(instruction: str) -> str:
+def _field_name(instruction: str) -> str:
     return next(iter(instruction.upper().split()), "")
 
 
@@ -40,9 +39,8 @@ class Fields:
         self._open: list[_Field] = []
         self.has_unstored_numbers = False
 
-    @property
-    def hide_text(self) -> bool:
-        return any(not field.in_result or field_name(field.instruction) in PRIVATE_FIELDS for field in self._open)
+    def hide_text(self, *, in_margin: bool) -> bool:
+        return any(not each.in_result or is_private_field(each.instruction, in_margin=in_margin) for each in self._open)
 
     def follow(self, element: Element) -> str:
         """Take in a `fldChar` or `instrText`, and return the value of a form field that has no result text."""
@@ -53,7 +51,7 @@ class Fields:
         if self._open and step == "separate":
             self._open[-1].in_result = True
         elif self._open and step == "end":
-            self.has_unstored_numbers |= field_name(self._open.pop().instruction) in UNSTORED_NUMBERS
+            self.has_unstored_numbers |= _field_name(self._open.pop().instruction) in UNSTORED_NUMBERS
         elif self._open:
             self._open[-1].instruction += element.text or ""
         return ""
