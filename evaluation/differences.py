@@ -1,5 +1,6 @@
 """What sets two arms apart. A comparison that changes several things cannot say which of them mattered."""
 
+from evaluation.figures import in_a_row
 from evaluation.models import Arm
 
 
@@ -21,10 +22,9 @@ def differences_between(first: Arm, second: Arm) -> list[str]:
 
 
 def difference_warning(first: Arm, second: Arm) -> str | None:
-    *others, last = differences_between(first, second) or [""]
-    if not others:
+    if len(found := differences_between(first, second)) < 2:
         return None
     return (
-        f"{first} and {second} differ in more than one thing: {', '.join(others)} and {last}. "
+        f"{first} and {second} differ in more than one thing: {in_a_row(found)}. "
         "The comparison cannot say which of these made the difference."
     )

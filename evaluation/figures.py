@@ -1,6 +1,6 @@
 """How scores read, on a page and in a terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -31,9 +31,33 @@ def amount(value: float | None) -> str:
     """Tokens, money or milliseconds: whole when large, and to three digits when small."""
     if value is None:
         return "unknown"
+    if value < 0:
+        return f"−{amount(-value)}"
     if value >= 100 or value == 0:
         return f"{value:,.0f}"
     return f"{value:.3g}" if value >= 0.0001 else f"{value:.1e}"
+
+
+def roughly(value: float) -> str:
+    """To two digits, for an amount that is shown without its interval."""
+    return amount(float(f"{value:.2g}"))
+
+
+def amount_range(figure: Mapping[str, Any]) -> str:
+    """A limit is None when the sample is too small to set one."""
+    low, high = figure["interval"]
+    if low is None:
+        return "too few cases for an interval" if high is None else f"{amount(high)} or less"
+    return f"{amount(low)} or more" if high is None else f"{amount(low)} to {amount(high)}"
+
+
+def usage_in_words(usage: Mapping[str, Any]) -> str:
+    return f"{amount(usage['mean'])} ({amount_range(usage)})" if usage["interval"] else amount(usage["mean"])
+
+
+def in_a_row(words: Sequence[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def p_value(value: float) -> str:

@@ -36,14 +36,14 @@ class ArmForm(forms.Form):
 
     def arguments(self) -> dict[str, Any]:
         data = self.cleaned_data
-        lists = {kind: names_in(data[kind]) for kind in ("models", "skills", "guardrails")}
-        texts = {kind: data[kind] for kind in ("policy_text", "document_text")}
+        models, skills, guardrails = (names_in(data[kind]) for kind in ("models", "skills", "guardrails"))
+        texts = data["policy_text"], data["document_text"]
         return {
             "name": data["name"],
             "source": data["file"].file,
             "file_name": data["file"].name,
             "missing_as_wrong": data["missing_as_wrong"],
-            "description": Description(data["protocol"], **lists, **texts),
+            "description": Description(data["protocol"], models, skills, guardrails, *texts),
             "options": TableOptions(**{key: data[key] or None for key in ("sheet", "encoding", "decimal_mark")}),
         }
 

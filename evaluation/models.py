@@ -93,7 +93,8 @@ class Comparison(models.Model):
     @property
     def sha256(self) -> str:
         """Of all that a signature covers."""
-        return digest([self.text, self.plan_sha256, list(self.signing_times())])
+        terms = [self.candidate, self.baseline, self.preset, self.metric, self.thresholds]
+        return digest([self.text, *terms, self.plan_sha256, list(self.signing_times())])
 
     def signing_times(self) -> dict[str, datetime | None]:
         """By signer's address, in order."""
@@ -128,3 +129,15 @@ class Signature(Immutable):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["comparison", "signer"], name="one_signature_per_signer")]
+
+
+class DeletedStudy(Immutable):
+    """All that is left of a deleted study, so that deleting it hides no outcome from reports on the same archive."""
+
+    archive_sha256 = models.CharField(max_length=64)
+    name = models.CharField(max_length=60)
+    seed = models.JSONField(null=True)  # A seed may be any whole number, however large.
+    outcomes = models.JSONField(default=list)  # Pairs of a rule's hash and its outcome.
+
+    class Meta:
+        ordering = ["pk"]

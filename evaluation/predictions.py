@@ -1,16 +1,17 @@
 """Reading an arm's answers from a table: `id, verdict`, and optionally `confidence, latency_ms, cost, tokens`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
 from evaluation.answers import Answer
-from sampling.numbers import readings
-from sampling.spelling import quoted
-from sampling.tables import NO_OPTIONS, Row, Table, TableOptions, read_table
+from sampling.numbers import decimal_mark_of, readings
+from sampling.spelling import listed, loose, quoted
+from sampling.tables import NO_NUMBER, NO_OPTIONS, Row, Table, TableOptions, read_table
 
 # The most that each number can be. None is below 0.
 LIMITS = {"confidence": 1, "latency_ms": 10**12, "cost": 10**12, "tokens": 10**12}
+NO_ROW = Answer(failure="The file has no verdict for this case.")
 
 
 def read_predictions(
@@ -18,6 +19,7 @@ def read_predictions(
     *,
     cases: Mapping[str, str],
     verdict_of: Callable[[Table, Row], str | None],
+    warn: Callable[[str], None],
     name: str | None = None,
     options: TableOptions = NO_OPTIONS,
 ) -> dict[str, Answer]:
@@ -42,7 +44,17 @@ def read_predictions(
             table.problems.append(
                 f"{table.name} has no verdict for any sampled case. Its ids must be the archive's or the cases' keys."
             )
+    for sentence in unread_columns(table):
+        warn(sentence)
     return answers
+
+
+def unread_columns(table: Table) -> Iterator[str]:
+    """A column such as `latency` or `total_tokens` was probably meant to be read, but its unit would be a guess."""
+    for column in LIMITS:
+        stem = column.removesuffix("_ms").removesuffix("s")
+        if not table.has(column) and (alike := [heading for heading in table.header if stem in loose(heading)]):
+            yield f"In {table.name}, {listed(alike)} was not read: only a column called {quoted(column)} is."
 
 
 def read_answer(table: Table, row: Row, verdict: str) -> Answer:
@@ -59,15 +71,21 @@ def measured(table: Table, row: Row, column: str) -> float | None:
 
 
 def token_count(table: Table, row: Row) -> int | None:
-    if not row["tokens"]:
+    if row["tokens"].lower() in NO_NUMBER:
         return None
-    count = whole_number(row["tokens"])
+    count = whole_number(table, row, "tokens")
     if count is None or not 0 <= count <= LIMITS["tokens"]:
         table.complain(row, f"the tokens {quoted(row['tokens'])} are not a whole number from 0 to a trillion.")
         return None
     return count
 
 
-def whole_number(text: str) -> int | None:
-    """In a count, the mark in 1,234 or 1.000 can only separate thousands."""
-    return max((int(value) for value in readings(text).values() if value.is_integer()), default=None)
+def whole_number(table: Table, row: Row, column: str) -> int | None:
+    """In a count, the mark in 1,234 separates thousands. So does that in 150.000, unless the file shows otherwise."""
+    counts = {mark: int(value) for mark, value in readings(row[column]).items() if value.is_integer()}
+    if len(set(counts.values())) > 1:
+        if column not in table.decimal_marks:
+            table.decimal_marks[column] = decimal_mark_of(table.texts(column))
+        if mark := table.options.decimal_mark or table.decimal_marks[column]:
+            return counts[mark]
+    return max(counts.values(), default=None)

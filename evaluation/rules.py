@@ -137,7 +137,7 @@ def make_rule(preset: str = "margin", metric: str = "accuracy", thresholds: Mapp
             raise Refused(f"The {preset} rule has no threshold “{name}”. It has {', '.join(known)}.")
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= known[name].most:
             raise Refused(f"The threshold “{name}” must be a number from 0 to {known[name].most:,}, not {value!r}.")
-        values[name] = float(value)
+        values[name] = abs(float(value))  # PostgreSQL would drop the sign of -0.0, and so change the rule's hash.
     return Rule(preset, metric, values)
 
 

@@ -17,6 +17,8 @@ def standing_of(comparison: Comparison, scores_visible_at: datetime | None) -> S
     study, signed_at = comparison.study, comparison.signed_at
     if signed_at is None or (scores_visible_at and signed_at >= scores_visible_at):
         return Standing.EXPLORATORY
-    # A study can be closed with no case opened, when all its labels are inherited.
     started_at = study.first_opened_at or study.closed_at
-    return Standing.BEFORE_SCORES if started_at and signed_at >= started_at else Standing.BEFORE_LABELLING
+    # The experts of an earlier study had opened the cases whose labels this one inherits.
+    if (started_at and signed_at >= started_at) or study.cases.filter(inherited__isnull=False).exists():
+        return Standing.BEFORE_SCORES
+    return Standing.BEFORE_LABELLING

@@ -1,13 +1,12 @@
 """Adding an arm from a file of predictions that was made elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from evaluation.answers import Answer
 from evaluation.models import Arm
-from evaluation.predictions import read_predictions
+from evaluation.predictions import NO_ROW, read_predictions
 from evaluation.services import add_arm, require_new_arm_name, text_hashes
 from sampling.tables import NO_OPTIONS, TableOptions
 from studies.errors import Refused
@@ -16,7 +15,6 @@ from studies.models import Study, User
 # Whose policy or document text an arm read: the study's, as the `inputs` export gives it, or another.
 STUDY_TEXT, OTHER_TEXT = "study", "other"
 LONGEST_DESCRIPTION = 100
-NO_ROW = Answer(failure="The file has no verdict for this case.")
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,7 @@ def add_arm_from_file(
     source: Path | IO[bytes],
     description: Description,
     by: User | None,
+    warn: Callable[[str], None],
     file_name: str | None = None,
     missing_as_wrong: bool = False,
     options: TableOptions = NO_OPTIONS,
@@ -56,6 +55,7 @@ def add_arm_from_file(
         verdict_of=lambda table, row: table.choice(row, "verdict", study.labels),
         name=file_name,
         options=options,
+        warn=warn,
     )
     if (missing := sorted(cases.keys() - found.keys())) and not missing_as_wrong:
         how = "by ticking the box" if by else "with --missing-as-wrong"

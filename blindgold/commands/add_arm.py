@@ -1,4 +1,6 @@
 import argparse
+import sys
+from functools import partial
 from pathlib import Path
 
 from evaluation.uploads import OTHER_TEXT, STUDY_TEXT, Description, add_arm_from_file, names_in
@@ -33,6 +35,7 @@ def run(args: argparse.Namespace) -> None:
         source=args.file,
         description=Description(args.protocol, args.models, args.skills, args.guardrails, *texts),
         by=None,
+        warn=partial(print, file=sys.stderr),
         missing_as_wrong=args.missing_as_wrong,
         options=table_options(args),
     )

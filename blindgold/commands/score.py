@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from evaluation.figures import amount, points, points_range, share, share_range
+from evaluation.figures import amount, amount_range, points, points_range, share, share_range, usage_in_words
 from evaluation.scoring.files import ScoreFiles, read_score_files
 from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.pairs import Pair
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--positive", required=True, metavar="CLASS", help="the class whose recall matters")
     parser.add_argument("--labels", default="", metavar="A,B", help="all the classes, so that any other is refused")
+    parser.add_argument("--missing-as-wrong", action="store_true", help="count gold cases that an arm lacks as wrong")
     parser.add_argument("--json", action="store_true", help="print every measure as JSON")
     add_table_options(parser, numbers=True)
 
@@ -33,7 +34,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     labels = [label.strip() for label in args.labels.split(",") if label.strip()]
     files = read_score_files(
-        args.cases, arm_files(args.arm), positive=args.positive, labels=labels, options=table_options(args)
+        args.cases,
+        arm_files(args.arm),
+        positive=args.positive,
+        labels=labels,
+        missing_as_wrong=args.missing_as_wrong,
+        options=table_options(args),
+        warn=warn,
     )
     summary = summarise(files.gold, files.arms, first_pair(files))
     if files.gold.empty_cells:
@@ -75,7 +82,7 @@ def first_pair(files: ScoreFiles) -> Pair | None:
 
 
 def warn_of_strange_verdicts(files: ScoreFiles) -> None:
-    known = {case.label for case in files.gold.decided} | {files.gold.positive}
+    known = {case.label for case in files.gold.decided} | {files.gold.positive, ""}
     for name, answers in files.arms.items():
         if strange := sorted({answers[case.id][0].verdict for case in files.gold.decided} - known):
             warn(f"The arm {name} answers {listed(strange)}, which no gold case has. Those answers count as wrong.")
@@ -100,15 +107,20 @@ def lines(summary: Mapping[str, Any]) -> Iterator[str]:
     if difference := summary["difference"]:
         first, second = list(summary["accuracy"])[:2]
         only_a, only_b, p = summary["mcnemar"].values()
-        yield f"\n{first} minus {second}: {points(difference['estimate'])} points ({points_range(difference)})"
-        yield f"Only {first} right: {only_a}; only {second} right: {only_b}; exact McNemar p = {p:.3g} (unweighted)"
+        yield f"\n{first} minus {second}"
+        for metric, lead in (("accuracy", difference), ("recall", summary["recall_difference"])):
+            found = f"{points(lead['estimate'])} points ({points_range(lead)})" if lead["interval"] else "undefined"
+            yield f"  {metric}: {found}"
+        yield f"  only {first} right: {only_a}; only {second} right: {only_b}; exact McNemar p = {p:.3g} (unweighted)"
 
 
 def extras(calibration: Mapping[str, Any] | None, costs: Mapping[str, Any]) -> Iterator[str]:
     if calibration:
-        yield f"  Brier score {calibration['brier']['estimate']:.3f}; AUARC {calibration['auarc']:.3f}"
+        brier, (low, high) = calibration["brier"]["estimate"], calibration["brier"]["interval"]
+        yield f"  Brier score {brier:.3f} ({low:.3f} to {high:.3f}); AUARC {calibration['auarc']:.3f}"
     for key, words in (("tokens", "tokens"), ("money", "cost")):
         if costs[key]:
-            yield f"  {words} per case: {amount(costs[key]['mean'])}"
+            yield f"  {words} per case: {usage_in_words(costs[key])}"
     if latency := costs["latency_ms"]:
-        yield f"  latency: median {amount(latency['median'])} ms, 95th percentile {amount(latency['p95'])} ms"
+        median, slow = (f"{amount(found['estimate'])} ms ({amount_range(found)})" for found in latency.values())
+        yield f"  latency: median {median}, 95th percentile {slow}"

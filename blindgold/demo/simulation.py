@@ -38,7 +38,7 @@ COST_PER_TOKEN = 4e-6
 
 def disputed_cases(study: Study, archive: Archive) -> list[Case]:
     """A share of the overlap, unclear contracts first."""
-    overlap = list(study.cases.annotate(readers=Count("assignments")).filter(readers=2))
+    overlap: list[Case] = list(study.cases.annotate(readers=Count("assignments")).filter(readers=2))
     overlap.sort(key=lambda case: (not archive[case.archive_id].unclear, case.archive_id))
     return overlap[: round(len(overlap) * DISPUTED_SHARE)]
 

@@ -16,9 +16,10 @@ from evaluation.models import Arm, Comparison
 from evaluation.reports import history, sentences
 from evaluation.reports.cautions import cautions
 from evaluation.reports.results import Results
+from evaluation.reports.sisters import other_studies
 from evaluation.rules import TOLERANCE
 from evaluation.scoring.arms import accuracy_by_group
-from evaluation.scoring.decisions import decide, pivotal_cases
+from evaluation.scoring.decisions import pivotal_cases
 from evaluation.scoring.pairs import Pair, is_right
 from evaluation.scoring.summary import summarise
 from evaluation.sections import SECTIONS
@@ -50,11 +51,11 @@ def build_report(results: Results, comparison: Comparison, version: int | None =
     candidate, baseline = results.arms_of(comparison)
     gold_set = results.gold_set_of(comparison) if version is None else results.gold_set(version)
     pair = results.pair(comparison, gold_set)
-    decision, pivotal = decide(comparison.rule, pair), pivotal_cases(comparison.rule, pair)
+    decision, pivotal = results.decision(comparison, gold_set), pivotal_cases(comparison.rule, pair)
     wording = comparison.rule.wording(study.positive)
     comparisons = history.comparisons_of(study, results)
     arms = [candidate, baseline, *(arm for arm in results.arms if arm not in (candidate, baseline))]
-    report = {
+    report: dict[str, Any] = {
         "format": FORMAT,
         "made_at": timezone.now(),
         "simulated": study.simulated or candidate.simulated or baseline.simulated,
@@ -71,7 +72,7 @@ def build_report(results: Results, comparison: Comparison, version: int | None =
         "sample": history.sample_of(study),
         "comparisons": comparisons,
         "versions": history.versions_of(comparison, results),
-        "other_studies": history.other_studies(study),
+        "other_studies": other_studies(comparison),
         "software": f"blindgold {metadata.version('blindgold')}",
         "hashes": {
             "archive": study.plan.archive_sha256,
@@ -83,8 +84,11 @@ def build_report(results: Results, comparison: Comparison, version: int | None =
     }
     interval = sentences.lead_of(report)["interval"]
     report["indistinguishable"] = bool(interval and interval[0] <= TOLERANCE and interval[1] >= -TOLERANCE)
+    for condition in report["conditions"]:
+        condition["basis"] = sentences.basis(report, condition["name"])
     words = {
         "headline": sentences.headline(report),
+        "stakes": sentences.stakes(report),
         "reservations": sentences.reservations(report),
         "cautions": cautions(report, comparison, results),
     }

@@ -8,6 +8,7 @@ from evaluation.models import Arm, Comparison
 from evaluation.reports.results import Results
 from evaluation.reports.sentences import Report
 from evaluation.standing import Standing
+from sampling.spelling import listed
 from studies.formatting import counted
 
 Caution = tuple[str, str]
@@ -38,7 +39,11 @@ def about_timing(report: Report, comparison: Comparison) -> Iterator[Caution]:
             "made, the likelier it is that one passes by luck.",
         )
     if others := len(report["other_studies"]):
-        yield "other_studies", f"This archive was drawn from {others + 1:,} times. Read the outcomes together."
+        yield (
+            "other_studies",
+            f"This is one of {others + 1:,} studies on the same archive. The record below lists them all: read their "
+            "outcomes together.",
+        )
 
 
 def about_pair(results: Results, candidate: Arm, baseline: Arm) -> Iterator[Caution]:
@@ -77,7 +82,7 @@ def about_arm(report: Report, results: Results, arm: Arm) -> Iterator[Caution]:
 def about_sample(report: Report, results: Results) -> Iterator[Caution]:
     cases = report["cases"]
     if report["empty_cells"]:
-        yield "empty_cells", f"The scores leave out these cells: {'; '.join(report['empty_cells'])}."
+        yield "empty_cells", f"The scores leave out these cells: {listed(report['empty_cells'])}."
     if cases["unlabelled"]:
         yield (
             "unlabelled",
@@ -90,7 +95,9 @@ def about_sample(report: Report, results: Results) -> Iterator[Caution]:
             f"The scores leave out ambiguous cases, an estimated {share(report['ambiguous_share'])} of the archive. "
             "A case that only one expert read is seldom ruled ambiguous, so the true share is probably higher.",
         )
-    if (positives := report["recall_difference"]["cases"]) < FEW_POSITIVES:
+    if not (positives := report["recall_difference"]["cases"]):
+        yield "no_positives", f"No gold case is “{report['positive']}”, so recall cannot be measured."
+    elif positives < FEW_POSITIVES:
         yield "few_positives", f"Recall rests on only {counted(positives, 'case')} of “{report['positive']}”."
     if inherited := results.study.cases.filter(inherited__isnull=False).count():
         yield (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evaluation.figures import amount, points, points_range, share, share_range
-from evaluation.reports.sentences import Report, lead_of
+from evaluation.reports.sentences import Report, lead_of, needed_lead
 
 Chart = dict[str, Any]
 
@@ -87,10 +87,7 @@ def difference_chart(report: Report) -> Chart | None:
     lead, comparison = lead_of(report), report["comparison"]
     if not lead["interval"]:
         return None
-    needed = report["conditions"][0]["threshold"]
-    if comparison["rule"] == "strict":
-        _, baseline, *_ = report[comparison["metric"]].values()
-        needed *= baseline["estimate"]
+    needed = needed_lead(report)
     scale = Scale.over([0, needed, *lead["interval"]], LEFT, RIGHT)
     words = f"{points(lead['estimate'])} points ({points_range(lead)})"
     chart = interval_rows([(comparison["metric"].capitalize(), words, lead)], scale)

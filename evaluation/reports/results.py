@@ -8,8 +8,7 @@ from functools import cached_property
 from adjudication.models import GoldSet
 from evaluation.answers import Answer
 from evaluation.models import Arm, Comparison
-from evaluation.rules import Outcome
-from evaluation.scoring.decisions import decide
+from evaluation.scoring.decisions import Decision, decide
 from evaluation.scoring.gold import Answers, Gold, GoldCase
 from evaluation.scoring.pairs import Pair
 from labelling.models import Assignment, Difficulty
@@ -35,6 +34,7 @@ class Results:
         self.archive_ids = {self.keys[pk]: archive_id for pk, _, archive_id in cases}
         self.golds: dict[int, Gold] = {}
         self.answers_by_arm: dict[int, Answers] = {}
+        self.decisions: dict[tuple[int, int], Decision] = {}
 
     @cached_property
     def arms(self) -> list[Arm]:
@@ -78,8 +78,10 @@ class Results:
         agreeing = {cell.name for cell in self.cells.values() if cell.arms_agree and drawn_with_both}
         return Pair(self.gold(gold_set), self.answers(candidate), self.answers(baseline), agreeing)
 
-    def outcome(self, comparison: Comparison, gold_set: GoldSet) -> Outcome:
-        return decide(comparison.rule, self.pair(comparison, gold_set)).outcome
+    def decision(self, comparison: Comparison, gold_set: GoldSet) -> Decision:
+        if (key := (comparison.pk, gold_set.version)) not in self.decisions:
+            self.decisions[key] = decide(comparison.rule, self.pair(comparison, gold_set))
+        return self.decisions[key]
 
     def gold_set_of(self, comparison: Comparison) -> GoldSet:
         """The version that was current when the report first existed. A later amendment does not move it."""

@@ -1,8 +1,8 @@
 """Everything that is measured about one arm."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from evaluation.scoring.calibration import Calibration, calibrate
 from evaluation.scoring.costs import Costs, measure_costs
 from evaluation.scoring.gold import Answers, Figure, Gold
 from evaluation.scoring.metrics import METRICS, score
-from sampling.estimates import Sums, shares
+from sampling.estimates import Array, Estimate, Sums, shares
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Confusion:
     label: str
     verdict: str | None
     cases: int
-    share: float  # weighted, of all decided cases
+    share: Estimate  # weighted, of all decided cases
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,16 @@ def changed_share(gold: Gold, answers: Answers) -> Figure:
 
 
 def confusion(gold: Gold, answers: Answers) -> list[Confusion]:
-    counts: Counter[tuple[str, str]] = Counter()
-    weights: dict[tuple[str, str], float] = {}
+    decided = gold.sums(lambda case: 0)
+    by_cell: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros_like(decided.counted))
     for case in gold.decided:
-        pair = (case.label, answers[case.id][0].verdict)
-        counts[pair] += 1
-        weights[pair] = weights.get(pair, 0) + gold.weights[case.cell]
-    total = sum(weights.values())
-    return [Confusion(pair[0], pair[1] or None, counts[pair], weights[pair] / total) for pair in sorted(counts)]
+        by_cell[case.label, answers[case.id][0].verdict][gold.cell_index[case.cell]] += 1
+    return [
+        Confusion(
+            label, verdict or None, int(counts.sum()), shares(replace(decided, score=counts, squares=counts)).at()
+        )
+        for (label, verdict), counts in sorted(by_cell.items())
+    ]
 
 
 def accuracy_by_cell(gold: Gold, answers: Answers) -> dict[str, Figure]:

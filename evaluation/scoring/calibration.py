@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from evaluation.scoring.gold import Answers, Figure, Gold, GoldCase
@@ -36,16 +37,17 @@ def calibrate(gold: Gold, answers: Answers) -> Calibration | None:
     if not stated:
         return None
     right = {case: float(answers[case.id][0].verdict == case.label) for case in stated}
+    brier = gold.figure(partial(squared_error, answers))
+    return Calibration(brier, auarc(gold, stated, right), bands(gold, stated, right))
 
-    def squared_error(case: GoldCase) -> float | None:
-        errors = [
-            (answer.confidence - (answer.verdict == case.label)) ** 2
-            for answer in answers[case.id]
-            if answer.verdict and answer.confidence is not None
-        ]
-        return fmean(errors) if errors else None
 
-    return Calibration(gold.figure(squared_error), auarc(gold, stated, right), bands(gold, stated, right))
+def squared_error(answers: Answers, case: GoldCase) -> float | None:
+    errors = [
+        (answer.confidence - (answer.verdict == case.label)) ** 2
+        for answer in answers[case.id]
+        if answer.verdict and answer.confidence is not None
+    ]
+    return fmean(errors) if errors else None
 
 
 def auarc(gold: Gold, stated: dict[GoldCase, float], right: dict[GoldCase, float]) -> float:

@@ -1,11 +1,17 @@
-"""What an arm spends on a case. Means are weighted like the scores, so they describe the archive."""
+"""What an arm spends on a case. The figures are weighted like the scores, so they describe the archive."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
 
-from evaluation.scoring.gold import Answers, Gold
+from evaluation.scoring.gold import Answers, Gold, GoldCase
+from sampling.estimates import Estimates, Sums, shares
+
+# By finished case, what its repeats reported.
+Reported = dict[GoldCase, list[float]]
+TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -13,14 +19,23 @@ class Usage:
     """One pass over one case, on average. `missing` counts the answers that gave a verdict without this figure."""
 
     mean: float
+    interval: tuple[float, float] | None  # None when every case took the same
     unweighted: float
     missing: int
 
 
 @dataclass(frozen=True)
+class Quantile:
+    """A limit is None when it lies beyond all the values in the sample."""
+
+    estimate: float
+    interval: tuple[float | None, float | None]
+
+
+@dataclass(frozen=True)
 class Latency:
-    median: float
-    p95: float
+    median: Quantile
+    p95: Quantile
 
 
 @dataclass(frozen=True)
@@ -30,35 +45,63 @@ class Costs:
     calls: Usage | None
     latency_ms: Latency | None
 
-    @property
-    def known_tokens(self) -> float | None:
-        """Tokens a case, if every answer reported them. A rule is never judged on part of the bill."""
-        return self.tokens.mean if self.tokens and not self.tokens.missing else None
-
 
 def measure_costs(gold: Gold, answers: Answers) -> Costs:
-    return Costs(*(usage(gold, answers, field) for field in ("tokens", "cost", "calls")), latency(gold, answers))
+    tokens, money, calls = (usage(gold, answers, field) for field in ("tokens", "cost", "calls"))
+    return Costs(tokens, money, calls, latency(gold, answers))
+
+
+def known_tokens(gold: Gold, answers: Answers) -> float | None:
+    """Tokens a case, if every answer reported them. A rule is never judged on part of the bill."""
+    tokens = usage(gold, answers, "tokens")
+    return tokens.mean if tokens and not tokens.missing else None
 
 
 def usage(gold: Gold, answers: Answers, field: str) -> Usage | None:
-    values, weights, missing = reported(gold, answers, field)
-    return Usage(fmean(values, weights), fmean(values), missing) if values else None
+    """The estimator takes scores from 0 to 1, so the cheapest case stands for 0 and the dearest for 1."""
+    found, missing = reported(gold, answers, field)
+    if not found:
+        return None
+    means = {case: fmean(values) for case, values in found.items()}
+    least, span = min(means.values()), max(means.values()) - min(means.values())
+    if not span:
+        return Usage(least, None, least, missing)
+    scaled = shares(gold.sums_of_finished(lambda case: (means[case] - least) / span if case in means else None))
+    mean, low, high = (least + span * float(value) for value in (scaled.estimate, scaled.low, scaled.high))
+    return Usage(mean, (low, high), fmean(means.values()), missing)
 
 
 def latency(gold: Gold, answers: Answers) -> Latency | None:
-    values, weights, _ = reported(gold, answers, "latency_ms")
-    if not values:
+    """A quantile's limits are the times at which the interval of the share answered by then reaches the quantile."""
+    found, _ = reported(gold, answers, "latency_ms")
+    if not found:
         return None
-    return Latency(*np.quantile(values, [0.5, 0.95], weights=weights, method="inverted_cdf").tolist())
+    rows = [(time, gold.cell_index[case.cell], 1 / len(times)) for case, times in found.items() for time in times]
+    times, cells, masses = np.array(rows).T
+    steps = [-np.inf, *np.unique(times).tolist()]
+    real = gold.sums_of_finished(lambda case: 1 if case in found else None)
+
+    def answered_by(time: float) -> Estimates:
+        quick = np.bincount(cells.astype(int), masses * (times <= time), minlength=len(real.counted)).astype(float)
+        return shares(Sums(real.population, real.finished, real.counted, quick, quick))
+
+    def first(share: float, bound: str) -> float | None:
+        place = bisect_left(steps, share - TOLERANCE, key=lambda time: float(getattr(answered_by(time), bound)))
+        return steps[place] if 0 < place < len(steps) else None
+
+    def quantile(share: float) -> Quantile:
+        return Quantile(first(share, "estimate") or 0, (first(share, "high"), first(share, "low")))
+
+    return Latency(quantile(0.5), quantile(0.95))
 
 
-def reported(gold: Gold, answers: Answers, field: str) -> tuple[list[float], list[float], int]:
-    values, weights, missing = [], [], 0
+def reported(gold: Gold, answers: Answers, field: str) -> tuple[Reported, int]:
+    found: Reported = {}
+    missing = 0
     for case in gold.finished:
         for answer in answers.get(case.id, ()):
             if (value := getattr(answer, field)) is not None:
-                values.append(value)
-                weights.append(gold.weights[case.cell] / len(answers[case.id]))
+                found.setdefault(case, []).append(value)
             elif answer.verdict:
                 missing += 1
-    return values, weights, missing
+    return found, missing

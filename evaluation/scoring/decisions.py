@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evaluation.rules import Condition, Evidence, Outcome, Rule
-from evaluation.scoring.gold import Gold, GoldCase
+from evaluation.scoring.gold import AMBIGUOUS, Gold, GoldCase
 from evaluation.scoring.metrics import Score, paired
 from evaluation.scoring.pairs import Pair
 from sampling.estimates import Sums, differences, moments
@@ -31,17 +31,18 @@ def decide(rule: Rule, pair: Pair) -> Decision:
 
 
 def pivotal_cases(rule: Rule, pair: Pair) -> set[str]:
-    """The cases whose label, changed alone to another class, gives another outcome."""
+    """The cases whose label, amended alone to another class or to or from ambiguous, gives another outcome."""
     if pair.gold.empty_cells:
         return set()
     outcome = decide(rule, pair).outcome
     # Cases with the same cell, label and verdicts have the same effect, so one of each kind is tried.
     kinds = defaultdict(list)
-    for case in pair.gold.decided:
+    for case in pair.gold.finished:
         verdicts = [tuple(answer.verdict for answer in arm[case.id]) for arm in (pair.first, pair.second)]
         kinds[case.cell, case.label, *verdicts].append(case)
     alike = {cases[0]: cases for cases in kinds.values()}
-    changes = [(c, replace(c, label=label)) for c in alike for label in pair.gold.classes if label != c.label]
+    labels = [*pair.gold.classes, AMBIGUOUS]
+    changes = [(case, case._replace(label=label)) for case in alike for label in labels if label != case.label]
     pivotal: set[str] = set()
     for start in range(0, len(changes), BATCH):
         batch = changes[start : start + BATCH]
@@ -60,7 +61,7 @@ def evidence(rule: Rule, pair: Pair, changes: Sequence[Change | None]) -> list[E
 
     primary, recall, false_positives = means(rule.metric), means("recall"), means("false_positive_rate")
     lead = differences(changed_sums(pair.gold, paired(*pair.scores(rule.metric)), changes), pair.arms_agree)
-    tokens = pair.tokens()
+    tokens = pair.tokens
     return [
         Evidence(primary[i], lead.at(i).interval, recall[i], false_positives[i], tokens) for i in range(len(changes))
     ]
@@ -71,7 +72,7 @@ def changed_sums(gold: Gold, score: Score, changes: Sequence[Change | None]) -> 
     counted, total, squares = (np.tile(sums, (len(changes), 1)) for sums in (real.counted, real.score, real.squares))
     for row, change in enumerate(changes):
         for case, sign in zip(change or (), (-1, 1), strict=False):
-            if (value := score(case)) is not None:
+            if case.label != AMBIGUOUS and (value := score(case)) is not None:
                 place = row, gold.cell_index[case.cell]
                 counted[place] += sign
                 total[place] += sign * value

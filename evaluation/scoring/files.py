@@ -1,11 +1,11 @@
 """Scoring on plain files: a cases file, as the `cases` export writes it, and a file of predictions for each arm."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evaluation.predictions import read_predictions, whole_number
+from evaluation.predictions import NO_ROW, read_predictions, whole_number
 from evaluation.scoring.gold import AMBIGUOUS, Answers, Gold, GoldCase
 from sampling.spelling import listed, loose, quoted, suggestion
 from sampling.tables import Row, Table, TableOptions, read_table
@@ -45,19 +45,26 @@ class ScoreFiles:
 
 
 def read_score_files(
-    path: Path, arms: dict[str, Path], *, positive: str, labels: Sequence[str], options: TableOptions
+    path: Path,
+    arms: dict[str, Path],
+    *,
+    positive: str,
+    labels: Sequence[str],
+    missing_as_wrong: bool,
+    options: TableOptions,
+    warn: Callable[[str], None],
 ) -> ScoreFiles:
     classes = Classes(labels)
     gold, agreeing_cells, ids = read_cases(path, classes, options)
     answers: dict[str, Answers] = {}
     for name, file in arms.items():
-        found = read_predictions(file, cases=ids, verdict_of=classes.read, options=options)
-        if missing := [case.id for case in gold.decided if case.id not in found]:
+        found = read_predictions(file, cases=ids, verdict_of=classes.read, options=options, warn=warn)
+        if (missing := [case.id for case in gold.decided if case.id not in found]) and not missing_as_wrong:
             raise Refused(
                 f"The arm {name} ({file.name}) has no verdict for {len(missing):,} of the gold cases: "
-                f"{listed(missing)}. Add a row for each."
+                f"{listed(missing)}. Add a row for each, or count them as wrong with --missing-as-wrong."
             )
-        answers[name] = {case: [answer] for case, answer in found.items()}
+        answers[name] = {case.id: [found.get(case.id, NO_ROW)] for case in gold.cases}
     gold = replace(gold, classes=list(classes.spellings.values()), positive=classes.named(positive))
     return ScoreFiles(gold, answers, agreeing_cells)
 
@@ -92,7 +99,7 @@ def read_cases(path: Path, classes: Classes, options: TableOptions) -> tuple[Gol
 
 
 def read_cell(table: Table, row: Row) -> tuple[int, bool] | None:
-    size, agree = whole_number(row["cell_size"]), TRUTH.get(row["arms_agree"].lower())
+    size, agree = whole_number(table, row, "cell_size"), TRUTH.get(row["arms_agree"].lower())
     if not row["cell"]:
         table.complain(row, "the cell is empty.")
     elif size is None or not 1 <= size <= LARGEST_CELL:

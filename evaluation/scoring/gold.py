@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from evaluation.answers import Answer
 from sampling.estimates import Estimate, Sums, shares
@@ -14,8 +15,7 @@ AMBIGUOUS = "ambiguous"
 Answers = Mapping[str, Sequence[Answer]]
 
 
-@dataclass(frozen=True)
-class GoldCase:
+class GoldCase(NamedTuple):
     id: str
     label: str  # a class, "ambiguous", or empty when nobody labelled it
     cell: str
@@ -69,13 +69,15 @@ class Gold:
 
     @property
     def ambiguous_share(self) -> Figure:
-        cases = [(self.cell_index[case.cell], float(case.label == AMBIGUOUS)) for case in self.finished]
-        return figure_of(Sums.of_cases(list(self.cell_sizes.values()), cases))
+        return figure_of(self.sums_of_finished(lambda case: float(case.label == AMBIGUOUS)))
+
+    def sums_of_finished(self, score: Callable[[GoldCase], float | None]) -> Sums:
+        """Cases that score None count towards their cell's weight and nothing else."""
+        cases = [(self.cell_index[case.cell], score(case)) for case in self.finished]
+        return Sums.of_cases(list(self.cell_sizes.values()), cases)
 
     def sums(self, score: Callable[[GoldCase], float | None]) -> Sums:
-        """Ambiguous cases, and those that score None, count towards their cell's weight and nothing else."""
-        cases = [(self.cell_index[c.cell], None if c.label == AMBIGUOUS else score(c)) for c in self.finished]
-        return Sums.of_cases(list(self.cell_sizes.values()), cases)
+        return self.sums_of_finished(lambda case: None if case.label == AMBIGUOUS else score(case))
 
     def figure(self, score: Callable[[GoldCase], float | None]) -> Figure:
         return figure_of(self.sums(score))

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 from scipy.special import bdtr
 
-from evaluation.scoring.costs import measure_costs
+from evaluation.scoring.costs import known_tokens
 from evaluation.scoring.gold import Answers, Figure, Gold, GoldCase
 from evaluation.scoring.metrics import Score, paired, score
 from sampling.estimates import differences
@@ -51,12 +52,13 @@ class Pair:
         only_b = len(cases) - only_a
         return McNemar(only_a, only_b, min(1.0, 2 * float(bdtr(min(only_a, only_b), len(cases), 0.5))))
 
+    @cached_property
     def tokens(self) -> tuple[float | None, float | None]:
-        return measure_costs(self.gold, self.first).known_tokens, measure_costs(self.gold, self.second).known_tokens
+        return known_tokens(self.gold, self.first), known_tokens(self.gold, self.second)
 
     def tokens_per_extra_finding(self) -> float | None:
         """Over the archive, the first arm's extra tokens for each extra positive case that it finds, if any."""
-        first, second = self.tokens()
+        first, second = self.tokens
         extra = sum(
             self.gold.weights[case.cell] * (is_right(self.first, case) - is_right(self.second, case))
             for case in self.gold.decided

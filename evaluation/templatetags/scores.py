@@ -10,10 +10,9 @@ from evaluation.standing import Standing
 
 register = template.Library()
 
-for plain in (figures.share, figures.share_range, figures.points, figures.points_range, figures.amount):
-    register.filter(plain)
-register.filter(figures.p_value)
-register.filter(figures.moment)
+FILTERS = ("share", "share_range", "points", "points_range", "amount", "amount_range", "roughly", "p_value", "moment")
+for name in FILTERS:
+    register.filter(getattr(figures, name))
 
 
 @register.filter
@@ -33,4 +32,4 @@ def figure(found: Any) -> str:
 
 @register.filter
 def as_json(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, ensure_ascii=False)
+    return json.dumps(value, indent=2, sort_keys=True, ensure_ascii=False)

@@ -1,5 +1,6 @@
 """An arm's answers are read only through `Results`, which refuses before the freeze and is slow to import."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -36,11 +37,11 @@ def arm(request: HttpRequest, name: str, arm_name: str) -> HttpResponse:
 
 def add_arm(request: HttpRequest, name: str) -> HttpResponse:
     member = membership(request, name, Role.ANALYST)
-    data = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = ArmForm(*data, initial={"name": request.GET.get("name", "")})
+    form = ArmForm(request.POST or None, request.FILES or None, initial={"name": request.GET.get("name", "")})
     if form.is_valid():
         with refusals_shown_on(form):
-            added = add_arm_from_file(study=member.study, by=member.user, **form.arguments())
+            warn = partial(messages.warning, request)
+            added = add_arm_from_file(study=member.study, by=member.user, warn=warn, **form.arguments())
             messages.success(request, f"Added the arm {added}.")
             return redirect("arms", name)
     return render(request, "evaluation/add_arm.html", {"study": member.study, "form": form})

@@ -38,6 +38,16 @@ def test_every_faulty_row_is_named_and_nothing_is_added(cast):
     assert cast.study.arms.count() == 1
 
 
+def test_a_measure_under_another_heading_is_not_dropped_in_silence(cast, tmp_path):
+    (tmp_path / "arm.csv").write_text(arm_file(cast, latency=3, total_tokens=9, cost=1, cost_centre=4))
+    for said in (
+        cast.run("add-arm", "a", tmp_path / "arm.csv").err,
+        words(upload(cast, "b", arm_file(cast, latency=3))),
+    ):
+        assert 'In arm.csv, "latency" was not read: only a column called "latency_ms" is.' in said
+        assert "cost_centre" not in said
+
+
 def test_a_refusal_is_the_same_for_a_row_that_was_drawn_and_one_that_was_not(cast):
     drawn = set(cast.study.cases.values_list("archive_id", flat=True))
     undrawn = {f"ROW-{number:03}" for number in range(1, 41)} - drawn

@@ -1,65 +1,122 @@
-"""The intervals, tried on a real archive whose true scores are known."""
+"""The intervals, tried on a real archive whose true scores are known.
+
+`python -m tests.evaluation.test_coverage` prints the table of docs/statistics.md, from more draws and more figures.
+"""
 
 import csv
 import random
-from collections import Counter
+from collections import defaultdict
+from functools import partial
+from math import inf
+from statistics import fmean
 
 import pytest
 
 from evaluation.answers import Answer
+from evaluation.scoring.calibration import squared_error
+from evaluation.scoring.costs import measure_costs
 from evaluation.scoring.gold import Gold, GoldCase
 from evaluation.scoring.metrics import score
 from evaluation.scoring.pairs import Pair
 from sampling.allocation import ALLOCATIONS
 from sampling.archive import Columns, read_archive
 from sampling.draw import Design, make_cells, quotas
+from sampling.estimates import Estimate
 from tests.support.shared import shared
 
-DRAWS = 500
+POSITIVE = "non_compliant"
+FILES = {"archive": "archive.csv", "boosted_trees": "arms/boosted_trees.csv", "naive_bayes": "arms/naive_bayes.csv"}
+# As the data's README gives them.
 TRUE = {
-    ("archive", "accuracy"): 1212 / 1436,
-    ("archive", "recall"): 261 / 403,
-    ("boosted_trees", "accuracy"): 1255 / 1436,
-    ("boosted_trees", "recall"): 287 / 403,
-    ("naive_bayes", "accuracy"): 1207 / 1436,
-    ("naive_bayes", "recall"): 318 / 403,
+    ("accuracy", "archive"): 1212 / 1436,
+    ("recall", "archive"): 261 / 403,
+    ("accuracy", "boosted_trees"): 1255 / 1436,
+    ("recall", "boosted_trees"): 287 / 403,
+    ("accuracy", "naive_bayes"): 1207 / 1436,
+    ("recall", "naive_bayes"): 318 / 403,
 }
 
 
-def column(file, name):
+def rows(file):
     with shared(f"data/contracts/{file}").open(encoding="utf-8") as lines:
-        return {row["id"]: row[name] for row in csv.DictReader(lines)}
+        return {row["id"]: row for row in csv.DictReader(lines)}
 
 
-def coverage(allocation):
-    """For each true value, the share of seeded draws whose interval holds it."""
-    truth = column("truth.csv", "label")
-    verdicts = {name: column(f"arms/{name}.csv", "verdict") for name in ("boosted_trees", "naive_bayes")}
-    verdicts["archive"] = column("archive.csv", "verdict")
-    arms = {name: {case: [Answer(verdict)] for case, verdict in arm.items()} for name, arm in verdicts.items()}
-    strata = ("policy_area", "verdict")
+def read_arms():
+    """No usage was recorded, so a document's size stands in for the tokens and the time that it would take."""
+    folder = shared("data/contracts")
+    sizes = {id: (folder / row["document"]).stat().st_size for id, row in rows("archive.csv").items()}
+    return {
+        name: {
+            id: [Answer(row["verdict"], float(row["confidence"]), latency_ms=sizes[id], tokens=sizes[id])]
+            for id, row in rows(file).items()
+        }
+        for name, file in FILES.items()
+    }
+
+
+def scores(gold, arms, agreeing):
+    """Each figure's name and arm, with the figure."""
+    for name, answers in arms.items():
+        pair = Pair(gold, answers, arms["archive"], agreeing if name == "boosted_trees" else ())
+        for metric in ("accuracy", "recall"):
+            yield (metric, name), gold.figure(score(metric, answers, POSITIVE))
+            if name != "archive":
+                yield (f"difference in {metric}", name), pair.difference(metric)
+
+
+def everything(gold, arms, agreeing):
+    yield from scores(gold, arms, agreeing)
+    for name, answers in arms.items():
+        for metric in ("precision", "false_positive_rate"):
+            yield (metric, name), gold.figure(score(metric, answers, POSITIVE))
+        yield ("brier", name), gold.figure(partial(squared_error, answers))
+    costs = measure_costs(gold, arms["boosted_trees"])
+    yield ("mean tokens", "boosted_trees"), Estimate(costs.tokens.mean, interval=costs.tokens.interval)
+    for which, quantile in vars(costs.latency_ms).items():
+        low, high = quantile.interval
+        yield (f"{which} latency", "boosted_trees"), Estimate(quantile.estimate, interval=(low or 0, high or inf))
+
+
+def simulate(allocation, figures, draws):
+    """The figures of the whole archive, and for each the intervals of seeded samples of 60."""
+    truth, arms, strata = rows("truth.csv"), read_arms(), ("policy_area", "verdict")
     archive = read_archive(shared("data/contracts/archive.csv"), columns=Columns(verdict="verdict"), strata=strata)
     design = Design(strata, allocation)
-    cells = make_cells(archive, design, arm=verdicts["boosted_trees"])
-    planned = list(zip(cells, quotas(cells, design), strict=True))
-    agreeing = {cell.name for cell in cells if cell.arms_agree}
-    covered = Counter()
-    for seed in range(DRAWS):
+    cells = make_cells(archive, design, arm={id: answers[0].verdict for id, answers in arms["boosted_trees"].items()})
+
+    def measure(chosen):
+        cases = [GoldCase(decision.id, truth[decision.id]["label"], cell.name) for cell, decision in chosen]
+        gold = Gold(cases, {cell.name: cell.size for cell in cells}, [], POSITIVE)
+        return figures(gold, arms, {cell.name for cell in cells if cell.arms_agree})
+
+    true = {key: found.estimate for key, found in measure((cell, each) for cell in cells for each in cell.decisions)}
+    planned, intervals = list(zip(cells, quotas(cells, design), strict=True)), defaultdict(list)
+    for seed in range(draws):
         draw = random.Random(seed).sample
-        cases = [GoldCase(d.id, truth[d.id], cell.name) for cell, quota in planned for d in draw(cell.decisions, quota)]
-        gold = Gold(cases, {cell.name: cell.size for cell in cells}, [], "non_compliant")
-        for (name, metric), true in TRUE.items():
-            low, high = gold.figure(score(metric, arms[name], gold.positive)).interval
-            covered[name, metric] += low <= true <= high
-            if name != "archive":
-                pair = Pair(gold, arms[name], arms["archive"], agreeing if name == "boosted_trees" else ())
-                low, high = pair.difference(metric).interval
-                covered[f"{name} minus archive", metric] += low <= true - TRUE["archive", metric] <= high
-    return {figure: count / DRAWS for figure, count in covered.items()}
+        for key, found in measure((cell, each) for cell, size in planned for each in draw(cell.decisions, size)):
+            intervals[key].append(found.interval)
+    return true, intervals
+
+
+def coverage(true, intervals):
+    return fmean(bool(interval) and interval[0] <= true <= interval[1] for interval in intervals)
 
 
 @pytest.mark.parametrize("allocation", ALLOCATIONS)
 def test_intervals_hold_the_true_values_at_least_93_times_in_100(allocation):
-    found = coverage(allocation)
+    true, intervals = simulate(allocation, scores, draws=500)
+    assert {key: true[key] for key in TRUE} == pytest.approx(TRUE)
+    found = {key: coverage(true[key], intervals[key]) for key in true}
     assert len(found) == 10
-    assert {figure: share for figure, share in found.items() if share < 0.93} == {}
+    assert {key: share for key, share in found.items() if share < 0.93} == {}
+
+
+if __name__ == "__main__":
+    for allocation in ALLOCATIONS:
+        true, intervals = simulate(allocation, everything, draws=1000)
+        for figure in dict.fromkeys(figure for figure, _ in true):
+            keys = [key for key in true if key[0] == figure]
+            lowest = min(coverage(true[key], intervals[key]) for key in keys)
+            width = fmean(high - low for low, high in filter(None, intervals[figure, "boosted_trees"]))
+            print(f"{allocation:14}{figure:24} lowest coverage {lowest:.1%}, width for boosted_trees {width:.3f}")

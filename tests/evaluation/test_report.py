@@ -9,20 +9,8 @@ from evaluation.answers import Answer
 from evaluation.reports.sentences import reading
 from evaluation.rules import Condition
 from evaluation.services import add_arm
-from studies.models import Study
-from tests.evaluation.actions import arm_file, cautions_of, report_of, sign, upload, words, write_comparison
+from tests.evaluation.actions import arm_file, cautions_of, report_of, upload, words, write_comparison
 from tests.support.cast import NO, YES, Cast, write_study
-from tests.support.commands import blindgold
-
-
-@pytest.fixture
-def decided(cast):
-    """The arm `new` is right on every case. The gold set has one positive case, and one is ambiguous."""
-    positive = cast.overlap[0]
-    upload(cast, "new", arm_file(cast, lambda case: NO if case.key == positive else YES, confidence=0.9, tokens=500))
-    write_comparison(cast)
-    sign(cast.lead, cast.analyst)
-    return cast.advance_to("frozen")
 
 
 def test_the_report_opens_with_the_outcome_and_each_conditions_number(decided):
@@ -30,29 +18,35 @@ def test_the_report_opens_with_the_outcome_and_each_conditions_number(decided):
     lead = 100 * (1 - report["accuracy"]["archive"]["estimate"])
     assert report["outcome"] == "keep"
     assert f"Keep new: its weighted accuracy is {lead:.1f} points above that of archive" in page
-    assert f"Weighted accuracy is at least 5 points higher +{lead:.1f} points Met" in page
+    low, high = (f"{100 * limit:+.1f}".replace("-", "−") for limit in report["difference"]["interval"])
+    assert f"Weighted accuracy is at least 5 points higher +{lead:.1f} points 95% interval {low} to {high} Met" in page
     assert (
         "Experts agreed 50.0%" in page and "Among cases read twice, 25.0%" in page and "Archive covered 100.0%" in page
     )
 
 
-def test_the_report_agrees_with_scoring_the_export(decided, tmp_path):
-    (tmp_path / "cases.csv").write_text(decided.run("export", "--what", "cases").out)
-    (tmp_path / "archive.csv").write_text(arm_file(decided, lambda case: case.verdict))
-    scored = blindgold(
-        "score", tmp_path / "cases.csv", "--arm", f"a={tmp_path}/archive.csv", "--positive", NO, "--json"
-    )
-    scores, report = json.loads(scored.out), json.loads(decided.run("report", "--json").out)
-    for key in ("estimate", "interval"):
-        assert report["accuracy"]["archive"][key] == pytest.approx(scores["accuracy"]["a"][key])
-    rows = [row for row in decided.export("cases") if row["label"] != "ambiguous"]
+def test_the_stakes_are_given_in_cases_and_in_what_they_cost(decided):
+    upload(decided, "cheap", arm_file(decided, tokens=30, cost=0.002))
+    upload(decided, "dear", arm_file(decided, lambda case: NO, tokens=900, cost=0.06))
+    write_comparison(decided, baseline="cheap")
+    write_comparison(decided, candidate="dear", baseline="cheap")
+    ahead, behind = report_of(decided, 2), report_of(decided, 3)
+    assert f"new would get about {ahead['difference']['estimate'] * 1000:.0f} more right than cheap" in ahead["stakes"]
+    assert ahead["stakes"].endswith("It would take about 500,000 tokens against 30,000.")
+    assert "fewer right than cheap" in behind["stakes"] and behind["stakes"].endswith("cost about 60 against 2.")
+    assert behind["headline"].endswith("below that of cheap, and it fails the rule on the size of the gain.")
+
+
+def test_a_finding_that_saves_tokens_reads_as_a_negative_amount(decided):
+    upload(decided, "dear", arm_file(decided, tokens=90_000))
+    write_comparison(decided, baseline="dear")
+    assert re.search(r"Tokens per extra finding about −[\d,]+0,000 ", words(decided.lead.visit("report", 2)))
+
+
+def test_the_discordant_cases_are_those_that_one_arm_got_wrong(decided):
     verdicts = dict(decided.study.cases.values_list("archive_id", "verdict"))
-    wrong = [row for row in rows if verdicts[row["id"]] != row["label"]]
-    share = sum(float(row["weight"]) for row in wrong) / sum(float(row["weight"]) for row in rows)
-    assert report["difference"]["estimate"] == pytest.approx(share)
-    assert {case["id"] for case in report["discordant_cases"]} == {row["id"] for row in wrong}
-    for breakdown in ("by_cell", "by_difficulty", "by_length"):
-        assert sum(figure["cases"] for figure in report[breakdown]["new"].values()) == len(rows)
+    wrong = {row["id"] for row in decided.export("gold") if verdicts[row["id"]] != row["label"]}
+    assert {case["id"] for case in report_of(decided)["discordant_cases"]} == wrong
 
 
 def test_a_discordant_case_is_one_click_from_the_experts_reasons(decided):
@@ -92,24 +86,6 @@ def test_a_report_keeps_its_version_and_one_on_an_amended_set_says_so(decided):
     assert decided.lead.visit("report", 1, version=3).status_code == 409
 
 
-def test_a_report_lists_the_other_studies_on_its_archive(decided):
-    assert decided.run("redraw", "--seed", "8", "--name", "again").status == 0
-    (other,) = report_of(decided)["other_studies"]
-    assert (other["name"], other["seed"], other["phase"]) == ("again", 8, "labelling")
-    blindgold("close", "again", "--force")
-    blindgold("freeze", "again", "--force")
-    sister = Study.objects.get(name="again")
-    add_arm(study=sister, name="new", answers={case.pk: [Answer(YES)] for case in sister.cases.all()}, by=None)
-    report = json.loads(blindgold("report", "again", "--json").out)
-    assert report["other_studies"][0]["comparisons"][0]["outcome"] == "keep"
-    assert "came from an earlier study" in cautions_of(report)["inherited"]
-
-    decided.lead.send("delete-study", name=decided.name)
-    assert "trial, seed 7 (deleted): new against archive (margin), keep" in " ".join(
-        blindgold("report", "again").out.split()
-    )
-
-
 def test_the_strict_rule_needs_both_arms_tokens(decided):
     upload(decided, "dear", arm_file(decided, tokens=1501))
     write_comparison(decided, rule="strict")
@@ -119,6 +95,13 @@ def test_the_strict_rule_needs_both_arms_tokens(decided):
     assert (report["outcome"], report["conditions"][2]["reading"]) == ("inconclusive", "3.002 times")
     assert report["indistinguishable"] and "cannot tell the two arms apart" in report["reservations"][0]
     assert "Inconclusive, so no claim is made for dear" in words(decided.lead.visit("report", 3))
+
+
+@pytest.mark.parametrize(("margin", "doubted"), [(0, False), (85, True), (100, False)])
+def test_a_clear_lead_whose_interval_spans_the_threshold_says_so(decided, margin, doubted):
+    upload(decided, "alarmist", arm_file(decided, lambda case: NO))
+    write_comparison(decided, baseline="alarmist", margin=margin)
+    assert any("either side of the" in sentence for sentence in report_of(decided, 2)["reservations"]) == doubted
 
 
 def test_a_near_miss_never_reads_as_the_threshold():

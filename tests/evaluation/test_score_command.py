@@ -57,13 +57,28 @@ def test_the_plain_output_shows_weights_intervals_and_the_pair(score):
     costly = "id,verdict,confidence,tokens,cost,latency_ms\n" + "".join(f'{i},ok,80%,"1,200",0.5,30\n' for i in "1234")
     out = " ".join(score(CASES, ARM, costly, options=()).out.split())
     assert "accuracy 93.1% " in out and " 50.0% 4 " in out
-    assert "a minus b: +43.1 points (" in out and "Only a right: 1; only b right: 1; exact McNemar p = 1" in out
+    assert (
+        "a minus b accuracy: +43.1 points (" in out and "only a right: 1; only b right: 1; exact McNemar p = 1" in out
+    )
     assert "tokens per case: 1,200" in out and "median 30 ms" in out and "Brier score 0.340" in out
 
 
 def test_files_as_people_type_them_give_the_same_scores(score):
     typed = "ID;Verdict\n1; BAD\n2;Ok\n\n3;bad\n4;OK\n99;ok\n"
     assert score(CASES.replace("ambiguous", "Ambiguous"), typed, positive="Bad").out == score(CASES, ARM).out
+
+
+@pytest.mark.parametrize(
+    ("counts", "mean"),
+    [
+        (["1,500", "1,000", "500", "1.000"], 1000),
+        (["150.000", "1850.000", "n/a", "1000.000"], 1000),
+        (["150.000", "50.000", "100.000", "100.000"], 100_000),
+    ],
+)
+def test_token_counts_are_read_as_the_file_means_them(score, counts, mean):
+    arm = "id;verdict;tokens\n" + "".join(f"{id};ok;{count}\n" for id, count in enumerate(counts, start=1))
+    assert json.loads(score(CASES, arm).out)["costs"]["a"]["tokens"]["unweighted"] == mean
 
 
 def test_an_arm_may_name_cases_by_key(score):

@@ -7,6 +7,7 @@ from sklearn import metrics
 from evaluation.answers import Answer
 from evaluation.rules import Outcome, make_rule
 from evaluation.scoring.arms import accuracy_by_group, score_arm
+from evaluation.scoring.costs import known_tokens
 from evaluation.scoring.decisions import decide, pivotal_cases
 from evaluation.scoring.gold import Gold, GoldCase
 from evaluation.scoring.pairs import Pair
@@ -60,7 +61,7 @@ def test_weighted_and_plain_scores_equal_scikit_learns(seed):
         assert [getattr(figure, field) for figure in expected] == pytest.approx(list(expected.values()))
     table = metrics.confusion_matrix(true, said, labels=CLASSES, sample_weight=weights, normalize="all")
     for entry in scores.confusion:
-        assert entry.share == pytest.approx(table[CLASSES.index(entry.label), CLASSES.index(entry.verdict)])
+        assert entry.share.estimate == pytest.approx(table[CLASSES.index(entry.label), CLASSES.index(entry.verdict)])
     assert sum(entry.cases for entry in scores.confusion) == len(true)
 
 
@@ -106,10 +107,17 @@ def test_costs_are_weighted_and_unknown_usage_is_not_zero():
     gold = gold_of(["ok"] * 4, "xxyy", {"x": 90, "y": 10})
     arm = arm_of(["ok"] * 4, tokens=[10, 10, 110, 110], latency_ms=[1, 2, 30, 40], cost=[2, None, 2, 2])
     costs = score_arm(gold, arm).costs
-    assert (costs.known_tokens, costs.tokens.unweighted, costs.calls) == (20, 60, None)
-    assert (costs.money.mean, costs.money.missing) == (2, 1)
-    assert (costs.latency_ms.median, costs.latency_ms.p95) == (2, 30)
-    assert score_arm(gold, arm_of(["ok"] * 4, tokens=[10, None, 10, 10])).costs.known_tokens is None
+    assert (known_tokens(gold, arm), costs.tokens.unweighted, costs.calls) == (pytest.approx(20), 60, None)
+    assert (costs.money.mean, costs.money.interval, costs.money.missing) == (2, None, 1)
+    assert (costs.latency_ms.median.estimate, costs.latency_ms.p95.estimate) == (2, 30)
+    assert known_tokens(gold, arm_of(["ok"] * 4, tokens=[10, None, 10, 10])) is None
+
+
+def test_a_small_sample_sets_no_upper_limit_to_the_slowest_answers():
+    latency = score_arm(gold_of(["ok"] * 20), arm_of(["ok"] * 20, latency_ms=range(1, 21))).costs.latency_ms
+    # By the binomial distribution, the median of 20 values lies between the 6th and the 15th.
+    assert (latency.median.estimate, latency.median.interval) == (10, (6, 15))
+    assert (latency.p95.estimate, latency.p95.interval[1]) == (19, None)
 
 
 def test_tokens_per_extra_finding_needs_an_extra_finding():
@@ -145,9 +153,9 @@ def test_the_pivotal_cases_are_those_found_by_deciding_again_for_every_change(ru
         gold, arms = random_study(seed, accuracies)
         decision = decide(rule, Pair(gold, *arms))
         expected = set()
-        for case in gold.decided:
-            for label in set(CLASSES) - {case.label}:
-                cases = [replace(other, label=label) if other == case else other for other in gold.cases]
+        for case in gold.finished:
+            for label in {*CLASSES, "ambiguous"} - {case.label}:
+                cases = [other._replace(label=label) if other == case else other for other in gold.cases]
                 if decide(rule, Pair(replace(gold, cases=cases), *arms)).outcome != decision.outcome:
                     expected.add(case.id)
         assert pivotal_cases(rule, Pair(gold, *arms)) == expected
