@@ -7,14 +7,14 @@ from studies.models import Study
 
 
 class ReassignForm(forms.Form):
-    giver = forms.ModelChoiceField(None, label="From", empty_label=None)
+    giver: forms.Field = forms.ModelChoiceField(None, label="From", empty_label=None)
     state = forms.ChoiceField(
         label="Cases",
         required=False,
         choices=[("", "Open and passed"), (State.OPEN.value, "Open only"), (State.PASSED.value, "Passed only")],
     )
     most = forms.IntegerField(label="At most", min_value=1, required=False, help_text="Empty means all.")
-    to = forms.ModelChoiceField(None, label="To", required=False, empty_label="The other experts, evenly")
+    to: forms.Field = forms.ModelChoiceField(None, label="To", required=False, empty_label="The other experts, evenly")
     position = forms.IntegerField(required=False, min_value=1, max_value=10**9, widget=forms.HiddenInput)
 
     def __init__(self, study: Study, *args: Any) -> None:

@@ -44,17 +44,11 @@ def progress_of(study: Study) -> Progress:
         state.value: Count("assignments", filter=Q(assignments__state=state))
         for state in (State.LABELLED, State.OPEN, State.PASSED)
     }
-    experts = study.members.experts().values("user__email", "joined_at", "removed_at").annotate(**counts)
+    experts = study.members.experts().annotate(**counts).order_by("user__email")
+    rows = experts.values_list("user__email", *counts, "joined_at", "removed_at")
     return Progress(
         [
-            Pile(
-                row["user__email"],
-                row["labelled"],
-                row["open"],
-                row["passed"],
-                joined=row["joined_at"] is not None,
-                removed=row["removed_at"] is not None,
-            )
-            for row in experts.order_by("user__email")
+            Pile(email, labelled, waiting, passed, joined=joined_at is not None, removed=removed_at is not None)
+            for email, labelled, waiting, passed, joined_at, removed_at in rows
         ]
     )

@@ -74,7 +74,8 @@ def hand_over(
     to: Member | None = None,
     most: int | None = None,
 ) -> Moves:
-    piles, moved, stuck = Piles(study, only=to), [], 0
+    piles, stuck = Piles(study, only=to), 0
+    moved: list[str] = []
     # Shuffled, so that the taker's order says nothing about the giver's.
     waiting = list(assignments)
     random.Random(str(study.uid)).shuffle(waiting)

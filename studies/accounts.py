@@ -35,7 +35,7 @@ def accept(*, invitation: Invitation, user: User, password: str | None) -> User:
         user.can_create_studies = True
     user.save()
     if invitation.member:
-        Member.objects.filter(pk=invitation.member_id, joined_at=None).update(joined_at=now)
+        Member.objects.filter(pk=invitation.member.pk, joined_at=None).update(joined_at=now)
         record(invitation.member.study, "invitation accepted", by=user)
     return user
 

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import uuid
-from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -23,7 +22,7 @@ class User(AbstractBaseUser):
     session_generation = models.PositiveIntegerField(default=0)
 
     USERNAME_FIELD = "email"
-    objects: ClassVar[BaseUserManager[User]] = BaseUserManager()
+    objects = BaseUserManager["User"]()
 
     def get_session_auth_hash(self) -> str:
         return salted_hmac("session", f"{self.password}:{self.session_generation}", algorithm="sha256").hexdigest()

@@ -21,8 +21,8 @@ class Slot(models.Expression):
         super().__init__(output_field=field())
         self.name = name
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
     def filled(self, values: dict[str, Any]) -> Any:
         return self.output_field.get_db_prep_value(values[self.name], connection)
@@ -54,7 +54,7 @@ class First(Generic[Row]):
     @cached_property
     def related(self) -> list[Any]:
         compiler = self.composed[0]
-        return get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+        return get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def build(self, row: list[Any]) -> Row:
         model = self.composed[0].klass_info["model"]

@@ -33,8 +33,8 @@ def next_case(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_safe
 def case_at(request: HttpRequest, name: str, position: int) -> HttpResponse:
-    pile = Assignment.objects.filter(expert=membership(request, name, Role.EXPERT)).held()
-    return redirect("desk", name, get_object_or_404(pile.values_list("case__key", flat=True), position=position))
+    pile = Assignment.objects.filter(expert=membership(request, name, Role.EXPERT)).held().select_related("case")
+    return redirect("desk", name, get_object_or_404(pile, position=position).case.key)
 
 
 def desk(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
