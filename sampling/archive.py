@@ -98,11 +98,13 @@ def read_decisions(table: Table, columns: Columns, grouped: Sequence[str]) -> tu
     decisions: dict[str, Decision] = {}
     shared: dict[tuple[str, ...], dict[str, str]] = {}
     counts: dict[tuple[str, ...], int] = defaultdict(int)
+    days: dict[date | None, date | None] = {}  # Decisions share their day too to save memory and hashing.
     for row in table:
         id, key = row[columns.id], tuple(map(row.__getitem__, grouped))
         if key not in shared:
             shared[key] = {column: stratum(table, row, column) for column in grouped}
         moment = table.date(row, columns.date) if columns.date else None
+        day = moment and moment.date()
         if columns.confidence:
             confidence(table, row, columns.confidence)
         if id in decisions:
@@ -115,7 +117,7 @@ def read_decisions(table: Table, columns: Columns, grouped: Sequence[str]) -> tu
             counts[key] += 1
             path = row[columns.document][:MAX_PATH_CHARACTERS] if columns.document else ""
             length = len(row[columns.text]) if columns.text else 0
-            decisions[id] = Decision(id, row.number, shared[key], moment and moment.date(), path, length)
+            decisions[id] = Decision(id, row.number, shared[key], days.setdefault(day, day), path, length)
     return list(decisions.values()), [(shared[key], count) for key, count in counts.items()]
 
 
@@ -131,7 +133,7 @@ def stratum(table: Table, row: Row, column: str) -> str:
 def confidence(table: Table, row: Row, column: str) -> float | None:
     value = table.number(row, column)
     if value is not None and not 0 <= value <= 1:
-        table.complain(row, f"the {column} {quoted(row[column])} is not between 0 and 1.")
+        table.complain(row, f"the {column} {quoted(row[column])} is not between 0 and 1. Write it like 0.85 or 85%.")
     return value
 
 
@@ -181,11 +183,11 @@ def read_second_arm(
     *,
     name: str | None = None,
     labels: Collection[str] = (),
-    options: TableOptions = NO_OPTIONS,
+    encoding: str | None = None,
 ) -> dict[str, str]:
     """The verdicts, by id, that a disagreement sample sets against the archive's."""
     verdicts: dict[str, str] = {}
-    with read_table(source, name=name, required=["id", "verdict"], options=options) as table:
+    with read_table(source, name=name, required=["id", "verdict"], options=TableOptions(encoding=encoding)) as table:
         for row in table:
             if row["id"] in verdicts:
                 table.complain(row, f"the id {quoted(row['id'])} is a duplicate. Keep one row for each decision.")

@@ -1,8 +1,8 @@
 """An archive and a design as command-line arguments."""
 
 import argparse
+import sys
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from sampling.allocation import ALLOCATIONS
@@ -46,6 +46,10 @@ def read_design(
 ) -> tuple[Archive, Design, Verdicts | None]:
     """Read the columns of `args.archive` that the design needs, and those of `if_present` (by field) that it has."""
     options, by_disagreement = table_options(args), args.allocation == "disagreement"
+    if args.allocation == "equal" and args.size:
+        raise Refused("An equal sample takes --per-cell. For --size, add --allocation proportional or disagreement.")
+    if args.allocation != "equal" and args.per_cell and not args.size:
+        print(f"--per-cell is for an equal sample. This one takes --size, which is {Design.size}.", file=sys.stderr)
     if args.strata is None and not by_disagreement:
         raise Refused('Name the columns that make the cells, such as --strata policy_area,verdict, or "" for one cell.')
     if by_disagreement and not args.arm:
@@ -69,4 +73,4 @@ def read_design(
         seed=args.seed,
         exclude_first_days=args.exclude_first_days,
     )
-    return archive, design, read_second_arm(args.arm, options=replace(options, sheet=None)) if args.arm else None
+    return archive, design, read_second_arm(args.arm, encoding=options.encoding) if args.arm else None

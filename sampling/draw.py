@@ -75,6 +75,8 @@ def draw_sample(archive: Archive, design: Design, *, arm: Verdicts | None = None
     ]
     excluded = len(archive.decisions) - sum(cell.size for cell in cells)
     notices = [*archive.notices, *notices_about(drawn, design)]
+    if arm and design.allocation == "disagreement":
+        notices += unknown_verdicts(cells, arm)
     if excluded:
         notices.insert(0, f"Left out {excluded:,} decisions from the first {design.exclude_first_days:,} days.")
     return Sample(drawn, excluded, notices)
@@ -141,6 +143,14 @@ def compare_arms(archive: Archive, decisions: Sequence[Decision], arm: Verdicts 
             "Use the same classes in both files."
         )
     return {decision.id: loose(decision.values[column]) == loose(arm[decision.id]) for decision in decisions}
+
+
+def unknown_verdicts(cells: Sequence[ArchiveCell], arm: Verdicts) -> list[str]:
+    """A slip in the second arm's file would pass for a disagreement."""
+    known = {loose(verdict) for cell in cells for verdict in cell.values.values()}
+    if others := sorted(verdict for verdict in set(arm.values()) if verdict and loose(verdict) not in known):
+        return [f"The second arm gives {listed(others)}, which the archive never does. Each counts as a disagreement."]
+    return []
 
 
 def cell_name(values: Sequence[str], arms_agree: bool | None) -> str:

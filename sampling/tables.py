@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -24,6 +25,7 @@ from studies.errors import Refused
 MAX_BYTES = 4_000_000_000
 MAX_ROWS = 5_000_000
 MAX_PROBLEMS = 10_000
+ROWS_BEFORE_COUNTING = 100_000
 
 NO_NUMBER = {"", "na", "n/a", "#n/a", "null", "none"}
 ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -107,8 +109,8 @@ class Table:
                 continue
             if (len(cells) != width or cells == header) and not self.mend(number, cells, width):
                 continue
-            if (count := count + 1) > MAX_ROWS:
-                raise Refused(f"{self.name} has over {MAX_ROWS:,} rows, which is the limit. Split it.")
+            if (count := count + 1) == ROWS_BEFORE_COUNTING:
+                self.check_rows()
             row = Row()
             for column, place in trimmed:
                 row[column] = cells[place].strip()
@@ -116,6 +118,12 @@ class Table:
                 row[column] = cells[place]
             row.number = number
             yield row
+
+    def check_rows(self) -> None:
+        """Count ahead, which is far quicker than reading on up to the limit, and takes no memory."""
+        filled = (cells for _, cells in self.grid.records() if any(cells))
+        if self.grid.most_rows() > MAX_ROWS and next(islice(filled, MAX_ROWS, None), None):
+            raise Refused(f"{self.name} has over {MAX_ROWS:,} rows, which is the limit. Split it.")
 
     def mend(self, number: int, cells: list[str], width: int) -> bool:
         """Pad a row that lacks its last empty cells. Complain about one that is no row of this table."""

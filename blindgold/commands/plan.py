@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from blindgold.creation.sources import Folder
-from blindgold.setup.sizes import document_size
+from blindgold.creation.sources import Folder, document_size
 from sampling.arguments import add_design_arguments, at_least, read_design
 from sampling.numbers import parse_number
 from sampling.planner.advice import Advice, advise
@@ -55,8 +54,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.allocation == "equal" and args.size:
-        raise Refused("An equal sample takes --per-cell. For --size, add --allocation proportional or disagreement.")
     wished = {"verdict": args.verdict_column, "document": args.document_column, "text": args.text_column}
     archive, design, arm = read_design(args, if_present=wished)
     summary = Summary.of(archive, arm=arm)
@@ -81,7 +78,9 @@ def positive_class(wish: str | None, verdicts: dict[str, int]) -> str:
     if not (wish and verdicts):
         return wish or min(verdicts, key=verdicts.__getitem__, default="")
     if (name := match_name(wish, verdicts)) is None:
-        raise Refused(f"No decision has the verdict {quoted(wish)}. Set --positive to one of {listed(sorted(verdicts))}.")
+        raise Refused(
+            f"No decision has the verdict {quoted(wish)}. Set --positive to one of {listed(sorted(verdicts))}."
+        )
     return name
 
 
@@ -118,10 +117,11 @@ def as_text(forecast: Forecast, advice: Advice) -> str:
                 [["allocation", "cases", "labels", "hours", "accuracy", "recall", "difference", "detects"], *figures]
             ),
             "Accuracy, recall and difference are the expected widths of the 95% intervals, in points.",
+            advice.example,
             "Detects is the smallest difference, in points, that four studies in five would find.",
             *["* Needs a second arm's verdicts on the whole archive (--arm)."] * (not forecast.summary.has_second_arm),
             "",
-            advice.recommendation,
+            *advice.recommendation,
             "",
             "Assumptions:",
             *(f"- {assumption}" for assumption in advice.assumptions),

@@ -14,8 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.allocation == "equal" and args.size:
-        raise Refused("An equal sample takes --per-cell. For --size, add --allocation proportional or disagreement.")
     if args.allocation != "disagreement" and args.arm:
         raise Refused("--arm is for a disagreement sample. Add --allocation disagreement, or leave it out.")
     archive, design, arm = read_design(args)

@@ -2,21 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
 
 from blindgold.creation.problems import gathered
-from blindgold.creation.sources import LEAVES, Documents
+from blindgold.creation.sources import LEAVES, Documents, document_size
 from blindgold.creation.spec import StudySpec
 from documents.extraction import Source, policy_text
 from documents.values import MAX_FILE_BYTES, Unreadable
 from sampling.archive import Archive, Decision, Details
 from sampling.draw import Sample
-from sampling.planner.cautions import size_caution
+from sampling.planner.cautions import size_caution, surveyed
 from sampling.spelling import listed, match_name, quoted, suggestion
 from studies.errors import Refused
 
 MAX_SAMPLED_BYTES = 2_000_000_000
-SIZES_SURVEYED = 500
 
 
 def read_policies(spec: StudySpec, problems: list[str]) -> dict[str, str]:
@@ -66,10 +64,22 @@ def printable(path: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in path)
 
 
+def sources_of(
+    archive: Archive,
+    drawn: Sequence[Decision],
+    details: Mapping[str, Details],
+    documents: Documents | None,
+    problems: list[str],
+) -> dict[str, Source]:
+    """Each drawn decision's document, by id. A source's name starts with its rows, so that a refusal gives them."""
+    if documents:
+        return read_documents(archive, drawn, documents, problems)
+    return inline_documents(archive, drawn, details, problems) if details else {}
+
+
 def read_documents(
     archive: Archive, drawn: Sequence[Decision], documents: Documents, problems: list[str]
 ) -> dict[str, Source]:
-    """Each drawn decision's file, by id. A source's name starts with its rows, so that a refusal gives them."""
     sources: dict[str, Source] = {}
     total = 0
     for path, rows in by_value(drawn, lambda decision: decision.document).items():
@@ -101,24 +111,16 @@ def inline_documents(
     }
 
 
-def sizes(decisions: Sequence[Decision], documents: Documents | None) -> list[int]:
-    """The sizes of the documents that can be found: of their files, or of the archive's text."""
-    found = []
-    for decision in decisions:
-        with suppress(Unreadable):
-            found.append(documents.size(decision.document) if documents else decision.text_length)
-    return found
-
-
 def size_notices(sample: Sample, documents: Documents | None) -> list[str]:
     """Warn of sampled documents that are unlike the archive's, and of others that another draw would not find."""
-    eligible = sample.eligible
-    surveyed = eligible[:: max(1, len(eligible) // SIZES_SURVEYED)]
-    in_archive, in_sample = sizes(surveyed, documents), sizes(sample.drawn, documents)
+    in_archive, in_sample = (
+        [document_size(decision, documents) for decision in decisions]
+        for decisions in (surveyed(sample.eligible), sample.drawn)
+    )
     notices = []
-    if lost := len(surveyed) - len(in_archive):
+    if lost := in_archive.count(0):
         notices.append(
-            f"{lost:,} of the {len(surveyed):,} decisions checked lack their document. Another draw may need those."
+            f"{lost:,} of the {len(in_archive):,} decisions checked lack their document. Another draw may need those."
         )
     if caution := size_caution(in_sample, in_archive):
         notices.append(caution)

@@ -1,6 +1,7 @@
 """The archive of a study that has only documents."""
 
 import posixpath
+import unicodedata
 from collections.abc import Collection
 
 from blindgold.creation.sources import Documents
@@ -18,7 +19,8 @@ def listing(documents: Documents, policies: Collection[str]) -> bytes:
     common = posixpath.commonpath([posixpath.dirname(name) for name in names])
     rows = []
     for name in names:
-        path = name.removeprefix(f"{common}/")
+        # Nor must macOS, which stores accents apart from their letters.
+        path = unicodedata.normalize("NFC", name.removeprefix(f"{common}/"))
         folder = posixpath.dirname(path)
         own = match_name(folder.split("/")[0], policies)
         for policy in [own] if own else policies:

@@ -4,11 +4,11 @@ import platform
 from typing import Any
 
 from blindgold.creation.files import stored_files
-from blindgold.creation.preparation import Prepared, archive_of, second_arm_of
+from blindgold.creation.preparation import Prepared, archive_of, sample_of
 from blindgold.creation.spec import StudySpec, settings_of
 from blindgold.creation.storage import ARCHIVE, SECOND_ARM
 from blindgold.creation.study_file import spec_from_settings
-from sampling.draw import Sample, draw_sample
+from sampling.draw import Sample
 from sampling.models import Plan
 from studies.audit import record
 from studies.hashing import digest
@@ -77,9 +77,6 @@ def spec_of(plan: Plan) -> StudySpec:
 
 def repeat_draw(plan: Plan) -> Sample:
     """Draw again from the stored files. If nothing has changed, `cells_of` the result equals `plan.body["cells"]`."""
-    spec, arm = spec_of(plan), None
-    if spec.arm:
-        with spec.files.open(spec.arm) as file:
-            arm = second_arm_of(spec, file)
+    spec = spec_of(plan)
     with spec.files.open(plan.body["archive"]["name"]) as file:
-        return draw_sample(archive_of(spec, file), spec.design, arm=arm)
+        return sample_of(spec, archive_of(spec, file))

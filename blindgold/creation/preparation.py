@@ -5,13 +5,13 @@ import io
 import posixpath
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import IO
 
-from blindgold.creation.contents import inline_documents, read_documents, read_policies, row_problems, size_notices
+from blindgold.creation.contents import read_policies, row_problems, size_notices, sources_of
 from blindgold.creation.listing import listing
 from blindgold.creation.problems import gathered
 from blindgold.creation.sources import Documents, tidy
@@ -19,7 +19,7 @@ from blindgold.creation.spec import LISTING_NAME, StudySpec
 from documents.extraction import Source, extract_all
 from documents.values import Extraction
 from labelling.sharing import check_overlap
-from sampling.archive import Archive, Details, read_archive, read_details, read_second_arm
+from sampling.archive import Archive, Decision, Details, read_archive, read_details, read_second_arm
 from sampling.draw import MAX_CASES, Sample, Verdicts, draw_sample, eligible
 from sampling.tables import check_bytes
 from studies.errors import Refused
@@ -72,12 +72,9 @@ def prepared(spec: StudySpec, *, progress: Progress) -> Iterator[Prepared]:
             verdicts = second_arm_of(spec, arm.file) if arm else None
             sample = draw_sample(archive, spec.design, arm=verdicts)
             check_size(spec, sample, problems)
-            details = details_of(spec, table, sample, problems)
+            details = details_of(spec, archive, table.file, sample.drawn, problems)
             progress("Reading the archive", 1, 1)
-            if documents:
-                sources = read_documents(archive, sample.drawn, documents, problems)
-            else:
-                sources = inline_documents(archive, sample.drawn, details, problems) if details else {}
+            sources = sources_of(archive, sample.drawn, details, documents, problems)
             files = list(dict.fromkeys(sources.values()))
             extractions = dict(zip(files, extract_all(files, partial(progress, "Reading documents")), strict=True))
         if problems:
@@ -122,7 +119,15 @@ def archive_of(spec: StudySpec, file: IO[bytes], *, problems: list[str] | None =
 
 
 def second_arm_of(spec: StudySpec, file: IO[bytes]) -> Verdicts:
-    return read_second_arm(file, name=spec.arm, labels=spec.labels)
+    return read_second_arm(file, name=spec.arm, labels=spec.labels, encoding=spec.archive.options.encoding)
+
+
+def sample_of(spec: StudySpec, archive: Archive) -> Sample:
+    """The draw alone, for those who look ahead to it or repeat it."""
+    if not spec.arm:
+        return draw_sample(archive, spec.design)
+    with spec.files.open(spec.arm) as file:
+        return draw_sample(archive, spec.design, arm=second_arm_of(spec, file))
 
 
 def check_size(spec: StudySpec, sample: Sample, problems: list[str]) -> None:
@@ -133,8 +138,9 @@ def check_size(spec: StudySpec, sample: Sample, problems: list[str]) -> None:
         check_overlap(overlap=spec.overlap, cases=cases, experts=len(spec.people.experts))
 
 
-def details_of(spec: StudySpec, table: Snapshot, sample: Sample, problems: list[str]) -> dict[str, Details]:
+def details_of(
+    spec: StudySpec, archive: Archive, file: IO[bytes], drawn: Sequence[Decision], problems: list[str]
+) -> dict[str, Details]:
     with gathered(problems):
-        archive = spec.archive
-        return read_details(table.file, sample.drawn, name=table.name, columns=archive.columns, options=archive.options)
+        return read_details(file, drawn, name=archive.name, columns=archive.columns, options=spec.archive.options)
     return {}

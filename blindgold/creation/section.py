@@ -10,6 +10,12 @@ CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
 LARGEST_NUMBER = 2**63 - 1
 
 
+def is_blank(value: object) -> bool:
+    if isinstance(value, list):
+        return all(map(is_blank, value))
+    return not value.replace(",", "").strip() if isinstance(value, str) else value in (None, {})
+
+
 class Section:
     def __init__(self, title: str, values: object, problems: list[str]) -> None:
         self.title, self.problems = title, problems
@@ -31,7 +37,7 @@ class Section:
 
     def require(self, *keys: str) -> None:
         for key in keys:
-            if self.values.get(key) in (None, "", [], {}) and not any(quoted(key) in hint for hint in self.misspelt):
+            if is_blank(self.values.get(key)) and not any(quoted(key) in hint for hint in self.misspelt):
                 self.complain(key, "is missing or empty. Add it.")
 
     def text(self, key: str) -> str | None:

@@ -15,12 +15,15 @@ from pathlib import Path
 from typing import IO
 
 from documents.values import MAX_FILE_BYTES, Unreadable
+from sampling.archive import Decision
 from sampling.spelling import listed
 from studies.errors import Refused
 
 MAX_ZIP_BYTES = 4_000_000_000
 MAX_ZIP_FILES = 200_000
 MAX_ZIP_UNPACKED_BYTES = 40_000_000_000
+# What Explorer writes in Western Europe. It has the accented letters of the American cp437 in the same places.
+WINDOWS_ZIP_NAMES = "cp850"
 
 DRIVE_OR_ADDRESS = re.compile(r"[A-Za-z]+:/")
 CLUTTER = re.compile(r"(^|/)(\.|~\$|__MACOSX/|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
@@ -72,6 +75,14 @@ class Documents(ABC):
             raise
         except Exception as error:  # A damaged ZIP fails in many ways.
             raise Unreadable(f"cannot be read: {getattr(error, 'strerror', None) or 'it is damaged'}.") from error
+
+
+def document_size(decision: Decision, documents: Documents | None) -> int:
+    """The size of its file, or of its text in the archive. A missing document has none."""
+    try:
+        return documents.size(decision.document) if documents else decision.text_length
+    except Unreadable:
+        return 0
 
 
 class Folder(Documents):
@@ -192,7 +203,7 @@ class Zip(Uploaded):
         if declared_count(file) > MAX_ZIP_FILES:
             raise Refused(f"{name} holds more than the limit of {MAX_ZIP_FILES:,} files. Use a folder instead.")
         try:
-            self.package = zipfile.ZipFile(file)
+            self.package = zipfile.ZipFile(file, metadata_encoding=WINDOWS_ZIP_NAMES)
         except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
             raise Refused(f"{name} is damaged or is not a ZIP file. Make it again.") from error
         entries = [(entry_name(entry), entry) for entry in self.package.infolist() if not is_folder(entry)]
@@ -239,5 +250,5 @@ def entry_name(entry: zipfile.ZipInfo) -> str:
     name = entry.filename
     if not entry.flag_bits & 0x800:
         with suppress(UnicodeError):  # macOS writes UTF-8 without setting the flag that says so.
-            name = name.encode("cp437").decode()
+            name = name.encode(WINDOWS_ZIP_NAMES).decode()
     return tidy(name).lstrip("/")

@@ -100,7 +100,7 @@ def section(title: str, values: object, problems: list[str]) -> Section:
 
 def read_labels(top: Section) -> tuple[str, ...]:
     labels = top.texts("labels")
-    if top.values.get("labels") and not 2 <= len(labels) <= MAX_CLASSES:
+    if labels and not 2 <= len(labels) <= MAX_CLASSES:
         top.complain("labels", f"must name from 2 to {MAX_CLASSES} classes.")
     if match_name(AMBIGUOUS, labels):
         top.complain("labels", f"cannot hold {quoted(AMBIGUOUS)}, which is a lead's ruling. Leave it out.")

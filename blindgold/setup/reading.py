@@ -12,11 +12,10 @@ from django.core.files.base import ContentFile
 from blindgold.creation.files import NamedFiles
 from blindgold.creation.listing import listing
 from blindgold.creation.preparation import Progress
-from blindgold.creation.sources import Documents
+from blindgold.creation.sources import Documents, document_size
 from blindgold.creation.spec import LISTING_COLUMNS, LISTING_NAME, LISTING_STRATA
 from blindgold.setup.models import Draft, Kind
 from blindgold.setup.services import add_uploads
-from blindgold.setup.sizes import document_size
 from blindgold.setup.study_settings import documents_path, openers
 from blindgold.setup.survey import MAX_VALUES
 from sampling.archive import Archive, Columns, read_archive

@@ -1,12 +1,17 @@
 """A first look at an archive: its columns, how full and varied each is, and what each is probably for."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
+from blindgold.setup.models import Draft, Upload
+from blindgold.setup.pages import without_flags
+from blindgold.setup.services import changing, reporting
 from documents.extraction import SUFFIXES
 from sampling.archive import MAX_NAME_CHARACTERS
+from sampling.formats.workbook import sheet_titles
 from sampling.spelling import loose
 from sampling.tables import TableOptions, read_table
 from studies.errors import Refused
@@ -38,6 +43,22 @@ class Column:
     paths: int = 0
 
 
+def look_at(draft: Draft, archive: Upload, reading: dict[str, str]) -> None:
+    """Find the columns. A file that cannot be read is kept with its problems, since a setting may mend them."""
+    survey: dict[str, Any] = {"reading": reading, "sheets": [], "rows": 0, "columns": [], "problems": []}
+    with archive.open() as file, reporting(draft) as progress:
+        with suppress(Refused):
+            survey["sheets"] = sheet_titles(file, name=archive.name)
+        try:
+            rows, columns = survey_table(file, name=archive.name, options=TableOptions(**reading), progress=progress)
+            survey |= {"rows": rows, "columns": [asdict(column) for column in columns]}
+        except Refused as refusal:
+            survey["problems"] = [without_flags(problem).replace("\0", " ") for problem in refusal.problems]
+    with changing(draft):
+        draft.survey = survey
+        draft.done = [name for name in draft.done if name != "columns"]
+
+
 def survey_table(
     file: IO[bytes], *, name: str, options: TableOptions, progress: Callable[[str, int, int], None]
 ) -> tuple[int, list[Column]]:
@@ -56,7 +77,15 @@ def survey_table(
             progress("Reading rows", count, 0)
     if not count:
         raise Refused(f"{name} has a header but no decisions under it.")
+    if lacks_header(seen):
+        raise Refused(f"{name} starts with a decision. Add a row above it that names the columns, and upload it again.")
     return count, list(columns.values())
+
+
+def lacks_header(values: Mapping[str, Collection[str]]) -> bool:
+    """A decision taken for the header would be lost, and shown with its verdict beside its id."""
+    repeated = any(heading in seen and len(seen) > 1 for heading, seen in values.items())
+    return repeated and any(character.isdigit() for heading in values for character in heading)
 
 
 def tally(column: Column, cells: Sequence[str], seen: set[str]) -> None:

@@ -33,7 +33,9 @@ def read_delimited(text: TextFile, wanted: Collection[str]) -> Grid | None:
     header = find_header(tops[delimiter], wanted)
     if header is None:
         return None
-    return Grid(header[1], lambda: read_records(lines(), delimiter, header_row=header[0], name=text.name))
+    return Grid(
+        header[1], lambda: read_records(lines(), delimiter, header_row=header[0], name=text.name), text.line_breaks
+    )
 
 
 def reader(lines: Iterator[str], delimiter: str, *, strict: bool) -> Iterator[list[str]]:

@@ -16,6 +16,8 @@ class Grid:
     header: list[str]
     records: Callable[[], Iterator[Record]]
     """Reads the rows under the header, afresh at each call."""
+    most_rows: Callable[[], int]
+    """About how many rows there can be at most, found without reading them."""
     unit: str = "row"
 
 
@@ -38,4 +40,11 @@ def find_header(top: Sequence[Record], wanted: Collection[str]) -> Record | None
         return best
     widths = Counter(span(cells) for _, cells in filled)
     usual = max(widths, key=lambda width: (widths[width] * width, width))
-    return next(record for record in filled if span(record[1]) >= usual)
+    wide = [record for record in filled if span(record[1]) >= usual]
+    # A title on the left with a date on the right is as wide as the table, but mostly empty.
+    most = max(count_filled(cells) for _, cells in wide)
+    return next(record for record in wide if 2 * count_filled(record[1]) > most)
+
+
+def count_filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())

@@ -35,7 +35,7 @@ def read_jsonl(text: TextFile, wanted: Collection[str], problems: list[str]) -> 
         for number, record in objects(text, problems):
             yield number, [as_text(record.get(key)) for key in header]
 
-    return Grid([as_text(key) for key in header], records, unit="line") if header else None
+    return Grid([as_text(key) for key in header], records, text.line_breaks, unit="line") if header else None
 
 
 def objects(text: TextFile, problems: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:

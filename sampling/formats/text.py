@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import IO, Any
 
 import charset_normalizer
@@ -12,6 +13,7 @@ from documents.decoding import ENCODINGS
 from studies.errors import Refused
 
 BLOCK = 1 << 16
+LINES_AT_A_TIME = 20
 MAX_LINE_CHARACTERS = 20_000_000
 
 
@@ -46,14 +48,24 @@ class TextFile:
         return best.encoding
 
     def lines(self) -> Iterator[str]:
+        return chain.from_iterable(self.batches())
+
+    def batches(self) -> Iterator[list[str]]:
+        """A few lines at a time, since a table of contracts has millions of short ones."""
         try:
             with io.TextIOWrapper(io.BufferedReader(Cursor(self.file), BLOCK), self.encoding, newline="") as text:
-                for line in iter(partial(text.readline, MAX_LINE_CHARACTERS), ""):
-                    if len(line) == MAX_LINE_CHARACTERS:
-                        raise Refused(f"{self.name} has a line of over {len(line):,} characters, which is the limit.")
-                    yield line
+                lines = iter(partial(text.readline, MAX_LINE_CHARACTERS), "")
+                while batch := list(islice(lines, LINES_AT_A_TIME)):
+                    if MAX_LINE_CHARACTERS in map(len, batch):
+                        raise Refused(f"{self.name} has a line of over {MAX_LINE_CHARACTERS:,} characters, the limit.")
+                    yield batch
         except (LookupError, ValueError) as error:
             raise self.unreadable(f"{self.encoding} text throughout") from error
+
+    def line_breaks(self) -> int:
+        self.file.seek(0)
+        blocks = iter(partial(self.file.read, BLOCK), b"")
+        return sum(block.count(b"\n") or block.count(b"\r") for block in blocks)
 
     def unreadable(self, kind: str) -> Refused:
         return Refused(f"{self.name} is not {kind}. Save it as CSV UTF-8, or set its encoding (--encoding).")

@@ -34,7 +34,10 @@ def read_workbook(file: IO[bytes], wanted: Collection[str], *, name: str, sheet:
     scores = {title: (matches(grid.header, wanted), span(grid.header) > 1) for title, grid in tables.items()}
     best = [title for title in tables if scores[title] == max(scores.values())]
     if len(best) > 1:
-        raise Refused(f"{name} has a table on several sheets: {listed(best)}. Set the sheet (--sheet) to one of them.")
+        raise Refused(
+            f"{name} has a table on several sheets: {listed(best)}. Set the sheet (--sheet) to one of them, or save "
+            "that one as a file of its own."
+        )
     return tables[best[0]] if best else None
 
 
@@ -116,7 +119,7 @@ def read_sheet(sheet: CalamineSheet, wanted: Collection[str], name: str) -> Grid
         for (top, left), (bottom, _) in sheet.merged_cell_ranges or []
         if header[0] <= top < bottom and 0 <= left - sheet.start[1] < len(header[1])
     ]
-    return Grid(header[1], lambda: filled_down(islice(records(), header[0], None), merges))
+    return Grid(header[1], lambda: filled_down(islice(records(), header[0], None), merges), lambda: sheet.height)
 
 
 def filled_down(records: Iterator[Record], merges: list[Merge]) -> Iterator[Record]:

@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sampling.planner.cautions import size_caution
+from sampling.allocation import FLOOR
+from sampling.planner.cautions import size_caution, surveyed
 from sampling.planner.forecast import Forecast, Option
 from sampling.spelling import quoted
 
 WORTH_DETECTING = 0.05
 # Another allocation must narrow the interval to this share of equal's before it is worth its price.
 CLEAR_GAIN = 0.9
-SIZES_SURVEYED = 1000
 
 
 @dataclass(frozen=True)
 class Advice:
     recommended: str
-    recommendation: str
+    recommendation: list[str]
+    """In paragraphs: what to choose and why, then its price."""
+    example: str
     warnings: list[str]
     assumptions: list[str]
 
@@ -24,12 +26,32 @@ class Advice:
 def advise(forecast: Forecast, size_of: Callable[[int], int]) -> Advice:
     """`size_of` gives the size of the document in a row of the summary, or 0 if that is not known."""
     best = best_option(forecast)
-    return Advice(best.allocation, recommendation(forecast, best), warnings(forecast, size_of), assumptions(forecast))
+    return Advice(
+        recommended=best.allocation,
+        recommendation=recommendation(forecast, best),
+        example=example(forecast),
+        warnings=warnings(forecast, size_of),
+        assumptions=assumptions(forecast),
+    )
+
+
+def example(forecast: Forecast) -> str:
+    low, high = forecast.accuracy_interval()
+    reported = f"somewhere from {low:.0%} to {high:.0%}" if high > low else "exactly that"
+    return f"An arm that is right on {forecast.assumed.accuracy * 100:g}% of cases would be reported as {reported}."
 
 
 def points(share: float) -> str:
-    number = f"{share * 100:.1f}".removesuffix(".0")
-    return f"{number} point{'' if number == '1' else 's'}"
+    return amount(share * 100, "point")
+
+
+def hours(value: float) -> str:
+    return amount(value, "hour")
+
+
+def amount(value: float, unit: str) -> str:
+    number = f"{value:,.1f}".removesuffix(".0")
+    return f"{number} {unit}{'' if number == '1' else 's'}"
 
 
 def detects_enough(option: Option) -> bool:
@@ -45,35 +67,36 @@ def best_option(forecast: Forecast) -> Option:
     return best if best.widths.difference < CLEAR_GAIN * equal.widths.difference else equal
 
 
-def recommendation(forecast: Forecast, best: Option) -> str:
+def recommendation(forecast: Forecast, best: Option) -> list[str]:
     equal, proportional, disagreement = forecast.options.values()
+    opening = f"{'Keep' if best is forecast.chosen else 'Choose'} the {best.allocation} sample."
     if best is equal:
         why = "It can already detect five points" if detects_enough(equal) else "No other on offer is clearly tighter"
-        sentences = [
-            f"Choose equal. {why}, and it looks at every cell alike.",
-            f"It takes {equal.labels:,} labels, or {equal.hours:,.1f} hours.",
+        paragraphs = [
+            f"{opening} {why}, and it looks at every cell alike.",
+            f"The price: {equal.labels:,} labels, or {hours(equal.hours)}.",
         ]
     else:
         needed = forecast.equal_labels_for(best.widths.difference)
-        sentences = [
-            f"Choose {best.allocation}. With {best.labels:,} labels, the interval for the difference between two arms "
-            f"is {points(best.widths.difference)} wide. An equal sample needs about {needed:,} labels for that, or "
-            f"{forecast.hours(needed):,.1f} hours instead of {best.hours:,.1f}.",
+        paragraphs = [
+            f"{opening} With {best.labels:,} labels, the interval for the difference between two arms is "
+            f"{points(best.widths.difference)} wide. An equal sample needs about {needed:,} labels for that, or "
+            f"{hours(forecast.hours(needed))} instead of {hours(best.hours)}.",
             price(best, proportional),
         ]
     if not disagreement.available and disagreement.widths.difference < CLEAR_GAIN * best.widths.difference:
-        sentences.append(
+        paragraphs.append(
             "If you can run both arms on the whole archive first, a disagreement sample would narrow the interval for "
             f"their difference to {points(disagreement.widths.difference)}."
         )
-    return " ".join(sentences)
+    return paragraphs
 
 
 def price(best: Option, proportional: Option) -> str:
     if best is proportional:
-        fewest = min(cell.quota for cell in best.cells)
+        fewest = max(FLOOR, min(cell.quota for cell in best.cells))
         return (
-            f"The price: the smallest cells get only {fewest:,} of the cases, so you learn little about each of them."
+            f"The price: the smallest cells get no more than {fewest:,} cases, so you learn little about each of them."
         )
     return (
         "The price: that precision holds only for these two arms, an area of the archive may get no case at all, and "
@@ -83,36 +106,39 @@ def price(best: Option, proportional: Option) -> str:
 
 
 def warnings(forecast: Forecast, size_of: Callable[[int], int]) -> list[str]:
-    chosen, found = forecast.chosen, []
+    found = []
     if not forecast.strata.disagreement:
         found.append("The two arms agree on every decision, so no labels can tell them apart.")
-    elif not detects_enough(chosen):
-        reach = (
-            f"The smallest that it would detect four times in five is {points(chosen.detectable)}."
-            if chosen.detectable
-            else f"Arms that disagree on {forecast.strata.disagreement:.1%} of cases differ by at most "
-            f"{points(forecast.strata.disagreement)}, and it would too often miss even that."
-        )
-        found.append(f"This design cannot detect a five-point difference between two arms. {reach}")
-    surveyed = forecast.rows[:: max(1, len(forecast.rows) // SIZES_SURVEYED)]
-    sampled, archive = ([int(size) for size in map(size_of, rows) if size] for rows in (forecast.drawn, surveyed))
+    elif not detects_enough(forecast.chosen):
+        found.append(f"This design cannot detect a five-point difference between two arms. {remedy(forecast)}")
+    sampled, archive = ([int(size_of(row)) for row in rows] for rows in (forecast.drawn, surveyed(forecast.rows)))
     if caution := size_caution(sampled, archive):
         found.append(caution)
     return found
 
 
+def remedy(forecast: Forecast) -> str:
+    if (share := forecast.strata.disagreement) < WORTH_DETECTING:
+        return f"Arms that disagree on {share:.1%} of cases differ by at most {points(share)}."
+    if (quotas := forecast.quotas_to_detect(WORTH_DETECTING)) is None:
+        return "Nor could one of its kind with thousands of cases. Try fewer cells, or another allocation."
+    labels = forecast.labels(sum(quotas))
+    size = f"{max(quotas):,} cases per cell" if forecast.design.allocation == "equal" else f"{sum(quotas):,} cases"
+    return f"That would take about {size}: {labels:,} labels, or {hours(forecast.hours(labels))}."
+
+
 def assumptions(forecast: Forecast) -> list[str]:
     assumed, summary = forecast.assumed, forecast.summary
-    flags = "as in the archive" if summary.verdict else f"to {assumed.flagged * 100:g}% of cases"
+    flags = "as often as the archive does" if summary.verdict else f"to {assumed.flagged * 100:g}% of cases"
     disputes = (
         f"The two arms disagree where their verdicts really do, on {forecast.strata.disagreement:.1%} of cases"
         if summary.has_second_arm
         else f"Two arms disagree on {assumed.disagreement * 100:g}% of cases"
     )
     return [
-        f"An arm is right on {assumed.accuracy * 100:g}% of cases, alike in every stratum.",
+        f"An arm is right on {assumed.accuracy * 100:g}% of cases, alike in every part of the archive.",
         f"Recall is that of {quoted(forecast.positive) if forecast.positive else 'the positive class'}, "
-        f"which the arm gives {flags}.",
+        f"which an arm gives {flags}.",
         f"{disputes}, and each is right on half of those.",
         f"A label takes {assumed.minutes:g} minutes, every case gets one, and none is ruled ambiguous.",
     ]

@@ -16,7 +16,9 @@ from sampling.planner.summary import Grouping, Summary
 from sampling.spelling import loose
 from studies.errors import Refused
 
-CURVE = (1 / 3, 1 / 2, 2 / 3, 1, 1.5, 2, 3)
+CURVE = (1 / 2, 2 / 3, 5 / 6, 1, 1.5, 2, 3)
+# Simulated power is too noisy to name a size more finely than these do.
+ROUND_SIZES = [size * times for times in (1, 10, 100) for size in (10, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90)]
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class Forecast:
             name: self.option(name, quotas if name == design.allocation else self.quotas_near(name, sum(quotas)))
             for name in allocation.ALLOCATIONS
         }
-        self.chosen = self.options[design.allocation]
+        self.chosen, self.chosen_quotas = self.options[design.allocation], quotas
         self.drawn = (by_verdict if design.allocation == "disagreement" else by_strata).drawn(quotas, design.seed)
 
     def describe(self, grouping: Grouping) -> Cells:
@@ -162,6 +164,25 @@ class Forecast:
 
     def hours(self, labels: int) -> float:
         return labels * self.assumed.minutes / 60
+
+    def accuracy_interval(self) -> tuple[float, float]:
+        """What the chosen design would report of an arm that is as accurate as assumed."""
+        name = self.design.allocation
+        expected = precision.expected_accuracy(self.cells(name), self.chosen_quotas, self.assumed.accuracy)
+        return float(expected.low), float(expected.high)
+
+    def quotas_to_detect(self, gain: float) -> list[int] | None:
+        """A larger design of the chosen kind that would show this gain four times in five, if there is one."""
+        name = self.design.allocation
+        if gain > self.cells(name).disagreement:
+            return None
+        sizes = [size for size in ROUND_SIZES if size > self.chosen.cases]
+
+        def enough(size: int) -> bool:
+            return precision.power(self.cells(name), self.quotas_near(name, size), gain) >= precision.POWER
+
+        place = bisect_left(sizes, True, key=enough)
+        return self.quotas_near(name, sizes[place]) if place < len(sizes) else None
 
     def equal_labels_for(self, width: float) -> int:
         """The labels that an equal sample needs to pin the difference down as tightly."""

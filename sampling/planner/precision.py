@@ -50,8 +50,12 @@ def width(estimates: Estimates) -> NDArray:
 
 
 def accuracy_width(cells: Cells, quotas: ArrayLike, accuracy: float) -> NDArray:
+    return width(expected_accuracy(cells, quotas, accuracy))
+
+
+def expected_accuracy(cells: Cells, quotas: ArrayLike, accuracy: float) -> Estimates:
     cases, right = np.asarray(quotas), cells.accuracies(accuracy)
-    return width(shares(Sums.of_counts(cells.sizes, {1: cases * right, 0: cases * (1 - right)})))
+    return shares(Sums.of_counts(cells.sizes, {1: cases * right, 0: cases * (1 - right)}))
 
 
 def recall_width(cells: Cells, quotas: ArrayLike, accuracy: float, classes: int) -> NDArray:

@@ -75,6 +75,15 @@ document.addEventListener("htmx:afterSettle", ({ detail }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  const most = Number(target.dataset.mostFiles);
-  if (most) target.setCustomValidity(target.files.length > most ? "That is too many files. Put them in one ZIP file." : "");
+  if (!target.dataset.mostBytes) return;
+  target.setCustomValidity(pastLimit([...target.files], target.dataset));
+  target.reportValidity();
 });
+
+// The server would say the same, but only after the whole upload.
+function pastLimit(files, { mostFiles, mostBytes }) {
+  if (files.length > Number(mostFiles)) return "That is too many files. Put them in one ZIP file.";
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  const limit = (mostBytes / 2 ** 20).toLocaleString("en");
+  return bytes > Number(mostBytes) ? `That is more than the ${limit} MB that this server accepts at once.` : "";
+}

@@ -100,6 +100,15 @@ def test_a_failed_request_leaves_the_form_filled_in_and_a_refusal_is_shown(lead,
     expect(page.get_by_label("Experts")).to_be_focused()
 
 
+def test_a_file_past_the_limit_is_refused_before_it_is_sent(lead, page_of, settings, tmp_path):
+    with (tmp_path / "huge.zip").open("wb") as file:
+        file.truncate(settings.MAX_UPLOAD_BYTES + 1)
+    page = page_of(lead)
+    page.goto("/setup/")
+    page.get_by_label("Documents").set_input_files(tmp_path / "huge.zip")
+    assert "MB that this server accepts" in page.get_by_label("Documents").evaluate("field => field.validationMessage")
+
+
 def test_a_slow_step_shows_what_the_server_is_doing(lead, page_of):
     lead.start()
     lead.up_to("draw")

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from blindgold.creation import sources
+from blindgold.creation.listing import listing
 from blindgold.creation.sources import Folder, Uploads, Zip
 from documents.values import Unreadable
 from tests.sampling.files import refusal
@@ -76,6 +77,22 @@ def test_neither_a_link_nor_an_absolute_path_leads_out_of_a_folder(tmp_path):
 @pytest.mark.parametrize("name", ["contracts/docs/a.txt", "a.txt"])
 def test_an_upload_may_have_more_or_fewer_folders_than_the_archive_says(name):
     assert as_zip(packed([name])).read("docs/a.txt").decode() == name
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "Avtaler/Bjørn Café.txt".encode("cp850"),
+        "Avtaler\\Bjørn Café.txt".encode("cp850"),
+        "Avtaler/Bjørn Cafe\u0301.txt".encode(),
+    ],
+    ids=["Explorer", "PowerShell", "Finder"],
+)
+def test_a_zip_file_may_spell_its_names_without_saying_how(stored):
+    stand_in = "x" * len(stored)
+    documents = as_zip(packed([stand_in]).replace(stand_in.encode(), stored))
+    assert documents.read("Bjørn Café.txt") == stand_in.encode()
+    assert listing(documents, ["policy"]).decode().splitlines()[1].startswith("Bjørn Café.txt,")
 
 
 def test_a_path_is_never_matched_to_a_namesake():

@@ -22,6 +22,8 @@ COMPARISON = '[[comparisons]]\ncandidate = "a"\nbaseline = "b"\n'
         ("[people]", "[poeple]", '"poeple" is unknown. Did you mean "people"?'),
         ("[archive]", "seed = 8\n[archive]", '"seed" is unknown. It belongs under [sample]'),
         ('name = "trial"', "", "name is missing"),
+        ('"privacy.md"', '" "', "privacy in [policies] is missing or empty"),
+        (LABELS, '[""]', "labels is missing or empty"),
         ('"trial"', "“trial”", "line 2"),
         ('"privacy.md"', '"rules\\first.md"', "write it with /"),
         (LABELS, '["non_compliant"]', "from 2 to"),

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -58,9 +59,32 @@ def test_labelling_everything_leaves_no_doubt(archive):
 def test_an_allocation_that_cannot_be_drawn_is_mentioned_but_never_recommended(archive):
     found = plan(archive)
     assert (found["chosen"], found["recommended"]) == ("equal", "proportional")
-    assert "The price:" in found["recommendation"]
-    assert "If you can run both arms on the whole archive" in found["recommendation"]
+    choice, price, otherwise = found["recommendation"]
+    assert choice.startswith("Choose the proportional sample.")
+    assert price.startswith("The price:")
+    assert otherwise.startswith("If you can run both arms on the whole archive")
     assert not found["allocations"]["disagreement"]["available"]
+
+
+@pytest.mark.parametrize(("allocation", "option"), [("equal", "--per-cell"), ("proportional", "--size")])
+def test_the_size_that_a_warning_names_is_enough_and_half_of_it_is_not(archive, allocation, option):
+    def warning(*options):
+        return " ".join(plan(archive, "--allocation", allocation, *options)["warnings"])
+
+    size = int(re.search(r"would take about (\d+) cases", warning())[1])
+    assert "five-point" not in warning(option, size)
+    assert "five-point" in warning(option, size // 2)
+
+
+def test_arms_that_seldom_disagree_cannot_be_five_points_apart(archive):
+    assert "differ by at most 3 points" in plan(archive, "--disagreement", "3%")["warnings"][0]
+
+
+def test_the_example_is_the_interval_whose_width_is_given(archive):
+    found = plan(archive)
+    accuracy, low, high = map(int, re.findall(r"(\d+)%", found["example"]))
+    assert low < accuracy == 85 < high
+    assert high - low == pytest.approx(100 * found["allocations"]["equal"]["widths"]["accuracy"], abs=1)
 
 
 def test_long_sampled_documents_are_warned_of_only_when_they_are(archive):

@@ -84,6 +84,12 @@ def test_the_second_arm_must_answer_every_decision_in_the_same_classes(sample, t
     assert cause in sample("id,verdict\n1,a\n2,b\n", "--allocation", "disagreement", "--arm", tmp_path / "arm.csv").err
 
 
+def test_a_slip_in_the_second_arm_is_pointed_out(sample, tmp_path):
+    (tmp_path / "arm.csv").write_text("id,verdict\n1,Pass\n2,fial\n")
+    result = sample("id,verdict\n1,pass\n2,fail\n", "--allocation", "disagreement", "--arm", tmp_path / "arm.csv")
+    assert 'The second arm gives "fial", which the archive never does' in result.err
+
+
 @pytest.mark.parametrize(
     ("content", "arguments", "causes"),
     [

@@ -51,6 +51,11 @@ def test_the_header_is_found_when_no_column_is_named(form):
     assert rows(title + content) == EXPECTED
 
 
+def test_a_title_with_a_date_above_the_last_column_is_no_header():
+    content = workbook(Data=[["Decisions", "", "", "Printed on Monday"], ["", "id", "area", "team"], [0, 7, "a", "b"]])
+    assert rows(content) == [{"id": "7", "area": "a", "team": "b"}]
+
+
 def test_csv_spectrum_reads_exactly():
     paths = sorted(shared("data/csv/csvs").iterdir())
     assert len(paths) == 11
@@ -149,8 +154,15 @@ def test_a_stray_cell_in_the_far_corner_is_refused_rather_than_allocated():
     ],
 )
 def test_input_past_a_limit_is_refused(monkeypatch, module, limit, cause):
+    monkeypatch.setattr(tables, "ROWS_BEFORE_COUNTING", 1)
     monkeypatch.setattr(module, limit, 1)
     assert cause in refusal(rows, CLEAN, "id")
+
+
+def test_empty_rows_and_line_breaks_in_cells_do_not_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(tables, "ROWS_BEFORE_COUNTING", 1)
+    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    assert len(rows('id,text\n1,"a\nb\nc"\n,\n\n2,d\n', "id")) == 2
 
 
 @pytest.mark.parametrize("spelling", ["Non-compliant", " NON COMPLIANT ", "noncompliant", "Non–compliant."])

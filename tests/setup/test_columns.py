@@ -47,7 +47,7 @@ def test_no_step_shows_a_row(lead):
 
 def test_a_workbook_with_several_tables_asks_for_the_sheet(lead):
     page = lead.start(archive=upload("log.xlsx", workbook({"2025": table(20), "2026": table(40)})))
-    assert 'several sheets: "2025", "2026". Set the sheet to one of them.' in words(page)
+    assert 'several sheets: "2025", "2026". Set the sheet to one of them' in words(page)
     assert "has 40 rows" in words(lead.send("columns", sheet="2026"))
     lead.draw()
     assert Study.objects.get().plan.body["settings"]["archive"]["sheet"] == "2026"
@@ -106,6 +106,12 @@ def test_an_archive_may_hold_the_text_and_no_verdict(lead):
     assert "The supplier is liable." in words(lead.send("trial", policy="policy"))
     lead.draw()
     assert Study.objects.get().cases.count() == 6
+
+
+def test_a_table_with_no_header_is_refused_and_its_first_row_is_not_shown(lead):
+    page = lead.start(archive=upload("archive.csv", as_csv(ROWS)))
+    assert "Add a row above it that names the columns" in words(page)
+    assert "ROW-" not in page.text
 
 
 def test_a_file_that_is_no_table_is_explained(lead):

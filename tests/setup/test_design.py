@@ -32,7 +32,7 @@ def test_the_planner_answers_a_change_and_saves_nothing(lead):
     page = words(ask(lead, strata=["Team"], per_cell=5, overlap=2, minutes=10, exclude_first_days=5))
     assert "Cases 10 12 labels Experts' time 2 hours" in page
     assert "Left out: 10 decisions from the first 5 days." in page
-    assert "a 11 5 2.2 b 19 5 3.8" in page
+    assert "a 10 5 2.0 b 20 5 4.0" in page
     assert "design" not in lead.draft.answers
 
 
@@ -51,6 +51,10 @@ def test_a_design_that_cannot_be_drawn_is_explained_and_stops_the_way(lead, chan
     assert problem in words(ask(lead, **changes))
     page = lead.send("design", **changes)
     assert (page.status_code, step_of(page)) == (400, "design")
+
+
+def test_a_mistake_in_the_size_that_is_hidden_stops_nobody(lead):
+    assert step_of(lead.send("design", allocation="proportional", size=12, per_cell="")) == "people"
 
 
 def test_a_disagreement_sample_draws_what_the_planner_showed(lead):

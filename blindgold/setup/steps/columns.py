@@ -1,24 +1,19 @@
 """What each of the archive's columns is for, and the settings that settle an ambiguous file."""
 
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
-from blindgold.setup.models import Draft, Kind, Upload
-from blindgold.setup.pages import go_on, go_to, posted, problems_shown_on, show, step, without_flags
-from blindgold.setup.reading import part, summarise_archive
-from blindgold.setup.services import changing, remove_trials, remove_uploads, reporting, save_step
+from blindgold.setup.models import Draft, Kind
+from blindgold.setup.pages import go_on, go_to, posted, problems_shown_on, show, step
+from blindgold.setup.reading import summarise_archive
+from blindgold.setup.services import remove_trials, remove_uploads, reporting, save_step
 from blindgold.setup.study_settings import documents_path
-from blindgold.setup.survey import Column, guess_roles, survey_table
-from sampling.formats.workbook import sheet_titles
+from blindgold.setup.survey import Column, guess_roles, look_at
 from sampling.spelling import quoted
-from sampling.tables import TableOptions
-from studies.errors import Refused
 
 ROLES = {
     "id": ("Id", "Different in every row."),
@@ -77,8 +72,6 @@ class ColumnsForm(forms.Form):
 def page(request: HttpRequest, draft: Draft) -> HttpResponse:
     if (archive := draft.upload(Kind.ARCHIVE)) is None:
         return go_to(request, draft, "files")
-    if "reading" not in draft.survey:
-        look_at(draft, archive, {})
     saved = draft.answers.get("columns", {})
     options = OptionsForm(*posted(request), sheets=draft.survey["sheets"], initial=saved | draft.survey["reading"])
     if options.is_valid() and reading_in(options.cleaned_data) != draft.survey["reading"]:
@@ -99,24 +92,6 @@ def page(request: HttpRequest, draft: Draft) -> HttpResponse:
 
 def reading_in(answers: Mapping[str, str]) -> dict[str, str]:
     return {option: answers[option] for option in TABLE_OPTIONS if answers.get(option)}
-
-
-def look_at(draft: Draft, archive: Upload, reading: dict[str, str]) -> None:
-    """Find the columns. A file that cannot be read is kept with its problems, since a setting may mend them."""
-    survey: dict[str, Any] = {"reading": reading, "sheets": [], "rows": 0, "columns": [], "problems": []}
-    with archive.open() as file, reporting(draft) as progress:
-        with suppress(Refused):
-            survey["sheets"] = sheet_titles(file, name=archive.name)
-        try:
-            rows, columns = survey_table(
-                file, name=archive.name, options=part(TableOptions, reading), progress=progress
-            )
-            survey |= {"rows": rows, "columns": [asdict(column) for column in columns]}
-        except Refused as refusal:
-            survey["problems"] = [without_flags(problem).replace("\0", " ") for problem in refusal.problems]
-    with changing(draft):
-        draft.survey = survey
-        draft.done = [name for name in draft.done if name != "columns"]
 
 
 def confirm(request: HttpRequest, draft: Draft, answers: dict[str, str]) -> None:

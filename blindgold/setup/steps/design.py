@@ -69,6 +69,12 @@ class DesignForm(forms.Form):
         self.fields["disagreement"].disabled = summary.has_second_arm
         self.fields["flagged"].disabled = summary.verdict is not None
 
+    def clean(self) -> None:
+        """The size that the chosen allocation does not use is hidden, so a mistake in it must not stop anyone."""
+        unused = "size" if self.cleaned_data.get("allocation") == "equal" else "per_cell"
+        if self.errors.pop(unused, None):
+            self.cleaned_data[unused] = getattr(Design, unused)
+
 
 def is_dated(summary: Summary) -> bool:
     return bool(summary.days.max() >= 0)
@@ -141,10 +147,12 @@ def save(draft: Draft, answers: dict[str, Any], *, done: bool) -> None:
 
 
 def set_second_arm(draft: Draft, file: UploadedFile | None) -> None:
-    labels = draft.answers["classes"]["labels"]
-    verdicts = None if file is None else read_second_arm(file, name=file.name, labels=labels)  # type: ignore[arg-type]
+    labels, columns = draft.answers["classes"]["labels"], draft.answers.get("columns", {})
+    verdicts = None
+    if file is not None:
+        verdicts = read_second_arm(file, name=file.name, labels=labels, encoding=columns.get("encoding"))  # type: ignore[arg-type]
     with reporting(draft) as progress:
-        summarise_archive(draft, draft.answers.get("columns", {}), arm=verdicts, progress=progress)
+        summarise_archive(draft, columns, arm=verdicts, progress=progress)
     remove_trials(draft)
     if file is None:
         remove_uploads(draft, Kind.ARM)

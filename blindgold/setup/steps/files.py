@@ -18,6 +18,7 @@ from blindgold.setup.pages import ManyFilesField, go_on, go_to, posted, problems
 from blindgold.setup.reading import documents_of
 from blindgold.setup.route import DEPENDENTS
 from blindgold.setup.services import add_uploads, changing, remove_trials, remove_uploads, reopen, save_step
+from blindgold.setup.survey import look_at
 from documents.extraction import SUFFIXES, Source
 from sampling.spelling import listed
 from studies.errors import Refused
@@ -38,6 +39,7 @@ class FilesForm(forms.Form):
         required=False,
         help_text="The table of past decisions, one to a row: CSV, TSV, XLSX or JSONL. Leave it out if you have only "
         "documents.",
+        widget=forms.FileInput({"data-most-bytes": settings.MAX_UPLOAD_BYTES}),
     )
     documents = ManyFilesField(
         required=False,
@@ -45,7 +47,7 @@ class FilesForm(forms.Form):
         help_text=f"One ZIP file, or up to {MOST_FILES:,} files at a time: PDF, Word (DOCX), HTML, Markdown or text. "
         "Leave them out if the archive holds their text.",
     )
-    documents.widget.attrs |= {"data-most-files": MOST_FILES}
+    documents.widget.attrs |= {"data-most-files": MOST_FILES, "data-most-bytes": settings.MAX_UPLOAD_BYTES}
 
     def clean_name(self) -> str:
         name = re.sub(r"\s+", "-", self.cleaned_data["name"])
@@ -90,6 +92,8 @@ def submit(request: HttpRequest, draft: Draft, form: FilesForm) -> HttpResponse:
         add_documents(draft, form.cleaned_data.get("documents", []))
         if not form.errors:
             check_documents(draft)
+            if not draft.survey.get("columns") and (table := draft.upload(Kind.ARCHIVE)):
+                look_at(draft, table, {})
             save_step(draft, "files", {})
             return go_on(request, draft, after="files")
     return show(request, draft, "files", form, **uploaded(draft))

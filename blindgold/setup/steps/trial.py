@@ -2,7 +2,6 @@
 
 import random
 import uuid
-from collections.abc import Sequence
 from typing import IO
 
 from django import forms
@@ -12,22 +11,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from blindgold.creation.contents import inline_documents, policy_named, read_documents
-from blindgold.creation.preparation import archive_of, open_archive, open_documents, second_arm_of
-from blindgold.creation.sources import Documents
+from blindgold.creation.contents import policy_named, sources_of
+from blindgold.creation.preparation import archive_of, details_of, open_archive, open_documents, sample_of
+from blindgold.creation.sources import Documents, document_size
 from blindgold.creation.spec import StudySpec
 from blindgold.setup.models import Draft, Trial
 from blindgold.setup.pages import go_to, leave_for, posted, problems_shown_on, show, step
 from blindgold.setup.services import reporting, save_step
-from blindgold.setup.sizes import document_size
 from blindgold.setup.study_settings import policies_of, spec_of
 from documents.extraction import Source, extract_all
 from documents.formats.markdown import policy_html
 from documents.reader import reader_for
 from documents.services import store_document
 from labelling.desk.forms import LabelForm
-from sampling.archive import Archive, Decision, read_details
-from sampling.draw import draw_sample
+from sampling.archive import Archive, Decision
 from sampling.spelling import quoted
 from studies.errors import Refused
 
@@ -81,7 +78,7 @@ def prepare(draft: Draft, policy: str) -> Trial:
 
 def undrawn_case(spec: StudySpec, archive: Archive, policy: str, documents: Documents | None) -> Decision:
     """A random one, and if possible one whose document no expert will read under another policy."""
-    drawn, column = drawn_cases(spec, archive), archive.columns.policy or ""
+    drawn, column = sample_of(spec, archive).drawn, archive.columns.policy or ""
     ids, paths = {decision.id for decision in drawn}, {decision.document for decision in drawn if decision.document}
     left = [
         decision
@@ -95,22 +92,12 @@ def undrawn_case(spec: StudySpec, archive: Archive, policy: str, documents: Docu
     raise Refused(f"The draw takes every case of {quoted(policy)}, so none is left to try. You can still draw.")
 
 
-def drawn_cases(spec: StudySpec, archive: Archive) -> Sequence[Decision]:
-    if not spec.arm:
-        return draw_sample(archive, spec.design).drawn
-    with spec.files.open(spec.arm) as file:
-        return draw_sample(archive, spec.design, arm=second_arm_of(spec, file)).drawn
-
-
 def source_of(
     spec: StudySpec, archive: Archive, case: Decision, file: IO[bytes], documents: Documents | None
 ) -> Source:
     problems: list[str] = []
-    if documents:
-        sources = read_documents(archive, [case], documents, problems)
-    else:
-        details = read_details(file, [case], name=archive.name, columns=archive.columns, options=spec.archive.options)
-        sources = inline_documents(archive, [case], details, problems)
+    details = {} if documents else details_of(spec, archive, file, [case], problems)
+    sources = sources_of(archive, [case], details, documents, problems)
     if problems:
         raise Refused(*problems)
     return sources[case.id]
