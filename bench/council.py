@@ -23,7 +23,8 @@ def measure() -> Iterator[Figure]:
         arrivals.append(time.perf_counter())
         return says(delay=DELAY)
 
-    with installation() as site, ScriptedServer(answer) as server:
+    # An installed package has its bytecode, so the commands may write theirs.
+    with installation(PYTHONDONTWRITEBYTECODE=None) as site, ScriptedServer(answer) as server:
         # Documents of about 5 KB.
         site.run("create", write_study(site.folder, cells=(CASES // 2, CASES // 2), per_cell=CASES // 2, padding=830))
         adapter = {"family": "bench", "base_url": server.url, "model": "scripted"}
@@ -31,8 +32,10 @@ def measure() -> Iterator[Figure]:
         (site.folder / "arms.toml").write_text(
             tomli_w.dumps({"adapters": {"server": adapter}, "arms": {"council": arm}})
         )
+        command = ("run", "trial", "council", "--config", "arms.toml", "--concurrency", CONCURRENCY, "--json")
+        site.run(*command, "--dry-run")
         started = time.perf_counter()
-        result = site.run("run", "trial", "council", "--config", "arms.toml", "--concurrency", CONCURRENCY, "--json")
+        result = site.run(*command)
         ended = time.perf_counter()
     assert (json.loads(result.out)["answered"], len(arrivals), server.busiest) == (CASES, CALLS, CONCURRENCY)
     yield Figure("Council run, from its first call to the command's end", (ended - arrivals[0]) / IDEAL, "× ideal", 1.3)

@@ -4,8 +4,8 @@ import csv
 
 import tomli_w
 
-from tests.support.cast import NO, YES
-
+# Not taken from the cast, which needs Django: the benchmark writes this study without it.
+YES, NO = "compliant", "non_compliant"
 POLICY = "Liability must be capped."
 
 
