@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import Any
 
 from evaluation.answers import Answer
+from evaluation.arms.correlation import error_correlation
 from evaluation.arms.hearing import Outcome
-from evaluation.arms.independence import coverage, effective_seats, error_correlation
+from evaluation.arms.independence import coverage, effective_seats
 from evaluation.scoring.calibration import calibrate
 from evaluation.scoring.gold import Gold
 from sampling.estimates import differences
@@ -152,13 +153,14 @@ def _seats(stories: Stories) -> dict[str, Any]:
         (gold.weights[c.cell], stories.by_case[c.id].wrong_at_first) for c in gold.decided if c.id in stories.by_case
     ]
     seats, rho = len({seat for _, wrong in cases for seat in wrong}), error_correlation(cases)
-    effective = None if rho is None else effective_seats(seats, rho)
+    effective = None if rho.estimate is None else effective_seats(seats, rho.estimate)
+    limits = rho.interval and [effective_seats(seats, limit) for limit in reversed(rho.interval)]
     catch = stories.mean(lambda story: fmean(story.right_at_first) if story.label == gold.positive else None)
     return {
         "seats": seats,
         "only_one_right": stories.share(lambda story: sum(story.right_at_first) == 1),
-        "error_correlation": rho,
-        "effective_seats": effective,
+        "error_correlation": asdict(rho),
+        "effective_seats": {"estimate": effective, "interval": limits},
         "catch": catch,
         "coverage_modelled": None
         if effective is None or catch["estimate"] is None

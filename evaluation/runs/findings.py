@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from django.urls import reverse
@@ -12,6 +12,7 @@ from evaluation.runs.models import Run
 from evaluation.runs.tallies import actual_usage
 
 if TYPE_CHECKING:
+    from evaluation.arms.hearing import Outcome
     from evaluation.scoring.gold import Gold
 
 
@@ -28,10 +29,24 @@ def run_findings(arm: Arm, gold: Gold) -> dict[str, Any] | None:
         "protocol": arm.protocol,
         "family_label": run.settings["family_label"],
         "cast": [{key: member[key] for key in ("speaker", "model", "skill")} for member in run.settings["cast"]],
+        "dropped": _dropped(run, outcomes.values()),
         "predicted": run.predicted,
         "actual": actual_usage(run),
         **process_measures(gold, outcomes, protocol=arm.protocol),
     }
+
+
+def _dropped(run: Run, outcomes: Iterable[Outcome]) -> dict[str, int]:
+    """Cases decided without one of the seats, and those of them that a multi-model council left to one family."""
+    adapters = run.settings["adapters"]
+    *seats, _ = run.settings["cast"]
+    families = [
+        {adapters[seat["adapter"]]["family"] for seat in seats if seat["speaker"] not in outcome.dropped}
+        for outcome in outcomes
+        if outcome.dropped
+    ]
+    narrowed = sum(len(left) == 1 for left in families) if run.settings["family_label"] == "multi-model" else 0
+    return {"cases": len(families), "left_to_one_family": narrowed}
 
 
 def transcript_url(arm: Arm) -> Callable[[str], str] | None:

@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import brier_score_loss, matthews_corrcoef
 
-from evaluation.arms.independence import effective_seats, error_correlation
+from evaluation.arms.correlation import error_correlation
+from evaluation.arms.independence import effective_seats
 from evaluation.rules import make_rule
 from evaluation.services import add_comparison
-from tests.arms.server import says
+from tests.arms.server import error, says
 from tests.arms.studies import contract_number, freeze, write_study
 from tests.support.cast import NO, YES, Cast
 
@@ -27,6 +28,8 @@ def report(db, tmp_path, arms_file, server):
     scripts = {number: case.split() for number, case in zip(drawn, CASES, strict=True)}
 
     def script(request):
+        if request.model == "c" and contract_number(request) in unanswered:
+            return error(400)
         _, first, second, synthesis = scripts[contract_number(request)]
         if request.decides:
             return says(CLASSES[synthesis], 0.95)
@@ -34,7 +37,10 @@ def report(db, tmp_path, arms_file, server):
         quotes = ["Liability is capped", "invented"] if contract_number(request) == drawn[0] else ["is capped"]
         return says(CLASSES[letter], 0.9 if request.heard else 0.7, quotes=quotes)
 
-    def report(protocol="council", **settings):
+    unanswered = []
+
+    def report(protocol="council", *, c_fails=0, **settings):
+        unanswered.extend(drawn[:c_fails])
         server.script = script
         config = arms_file(protocol, guardrails=["quotes"], **settings)
         assert cast.run("run", "trial", "--config", config).status == 0
@@ -76,7 +82,10 @@ def test_error_correlation_effective_seats_and_coverage(council):
     wrong = np.array([[letter != case[0] for letter in case.split()[1]] for case in CASES]).T
     rho = np.mean([matthews_corrcoef(a, b, sample_weight=WEIGHTS) for a, b in combinations(wrong, 2)])
     catch = (3 * 1 + 0 + 2 + 3) / 3 / 6
-    assert (seats["error_correlation"], seats["effective_seats"]) == pytest.approx((rho, 3 / (1 + 2 * rho)))
+    correlation, effective = seats["error_correlation"], seats["effective_seats"]
+    assert (correlation["estimate"], effective["estimate"]) == pytest.approx((rho, 3 / (1 + 2 * rho)))
+    low, high = correlation["interval"]
+    assert low < 0 < rho < high and effective["interval"] == pytest.approx([3 / (1 + 2 * high), 3])
     assert seats["coverage_modelled"] == pytest.approx(1 - (1 - catch) ** (3 / (1 + 2 * rho)))
     assert counted(seats["coverage_caught"]) == (3, 4, 5 / 6)
 
@@ -114,8 +123,27 @@ def test_a_protocol_gets_only_the_measures_that_mean_something_for_it(report, pr
 
 
 def test_seats_that_never_err_have_no_correlation():
-    assert error_correlation([(1, {"a": False, "b": False}), (2, {"a": False, "b": True})]) is None
+    assert error_correlation([(1, {"a": False, "b": False}), (2, {"a": False, "b": True})]).estimate is None
 
 
 def test_a_council_is_never_worth_more_seats_than_it_has():
-    assert effective_seats(2, error_correlation([(1, {"a": True, "b": False}), (1, {"a": False, "b": True})])) == 2
+    rho = error_correlation([(1, {"a": True, "b": False}), (1, {"a": False, "b": True})]).estimate
+    assert (rho, effective_seats(2, rho)) == (-1, 2)
+
+
+def test_the_interval_of_the_correlation_covers_the_truth():
+    random, covered, widths = np.random.default_rng(1), 0, []
+    for _ in range(100):
+        # A seat copies a shared error with chance √ρ, which gives each pair the correlation ρ = 0.5.
+        wrong = np.where(random.random((60, 3)) < 0.5**0.5, random.random((60, 1)) < 0.3, random.random((60, 3)) < 0.3)
+        cases = [(random.choice([1, 5]), dict(zip("abc", row, strict=True))) for row in wrong]
+        low, high = error_correlation(cases).interval
+        covered += low <= 0.5 <= high
+        widths.append(high - low)
+    assert covered >= 90 and np.mean(widths) < 0.5
+
+
+def test_the_report_says_when_a_multi_model_council_was_left_to_one_family(report):
+    found, cast = report(seats=[{"pin": name} for name in "abc"], c_fails=2)
+    assert found["dropped"] == {"cases": 2, "left_to_one_family": 2}
+    assert "on 2 of them only one family was left" in cast.lead.visit("report", 1).text
