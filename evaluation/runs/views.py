@@ -20,7 +20,15 @@ def listing(request: HttpRequest, name: str, arm: str) -> HttpResponse:
         {"case": hearing.case, "gold": gold[hearing.case_id], **(hearing.outcome or {})}
         for hearing in hearings_of(run).filter(repeat=0)
     ]
-    context = {"run": run, "rows": list(map(_in_words, rows)), "runs": readable_runs(run.study)}
+    wrong = [row for row in rows if row["gold"] in run.study.labels and row["verdict"] != row["gold"]]
+    only_wrong = request.GET.get("show") == "wrong"
+    context = {
+        "run": run,
+        "others": readable_runs(run.study).exclude(pk=run.pk),
+        "rows": list(map(_in_words, wrong if only_wrong else rows)),
+        "only_wrong": only_wrong,
+        "counts": {"all": len(rows), "wrong": len(wrong)},
+    }
     return render(request, "runs/transcripts.html", context)
 
 
@@ -30,11 +38,15 @@ def detail(request: HttpRequest, name: str, arm: str, key: UUID) -> HttpResponse
     hearings = list(hearings_of(run).filter(case__key=key).prefetch_related("calls"))
     if not hearings:
         raise Http404
-    repeats = [_in_words(transcript(hearing)) for hearing in hearings]
-    for repeat in repeats:
-        repeat["calls"] = [_in_words(call, "cause") for call in repeat["calls"]]
     case = hearings[0].case
-    context = {"run": run, "case": case, "gold": _gold(run)[case.pk], "repeats": repeats}
+    context = {
+        "run": run,
+        "others": readable_runs(run.study).exclude(pk=run.pk),
+        "case": case,
+        "next": hearings_of(run).filter(case__archive_id__gt=case.archive_id).first(),
+        "gold": _gold(run)[case.pk],
+        "repeats": [_in_words(told) | {"rounds": _rounds(told["calls"])} for told in map(transcript, hearings)],
+    }
     return render(request, "runs/transcript.html", context)
 
 
@@ -51,6 +63,20 @@ def _run(request: HttpRequest, name: str, arm: str) -> Run:
 
 def _gold(run: Run) -> dict[int, str]:
     return dict(run.study.gold_sets.latest("version").labels.values_list("case", "label"))
+
+
+def _rounds(calls: list[dict]) -> list[dict]:
+    """Each round's answers, apart from its failed tries. `before` is what the same speaker said last."""
+    rounds: dict[int | None, dict] = {}
+    verdicts: dict[str, str] = {}
+    for call in calls:
+        round_ = rounds.setdefault(call["round"], {"number": call["round"], "answered": [], "failed": []})
+        if call["answer"]:
+            round_["answered"].append(call | {"before": verdicts.get(call["speaker"])})
+            verdicts[call["speaker"]] = call["answer"]["verdict"]
+        else:
+            round_["failed"].append(_in_words(call, "cause"))
+    return list(rounds.values())
 
 
 def _in_words(row: dict, key: str = "failure") -> dict:

@@ -4,7 +4,7 @@ import pytest
 
 from tests.arms.server import completion, says
 from tests.arms.studies import contract_number, freeze
-from tests.support.cast import NO
+from tests.support.cast import NO, YES
 
 MARKUP = '<script>alert(1)</script><figure class="quote matched">'
 
@@ -72,3 +72,17 @@ def test_an_arm_from_a_file_has_no_transcripts(council):
     freeze(council)
     assert "have them: trial." in council.run("transcripts", "archive").err
     assert council.lead.visit("transcripts", "archive").status_code == 404
+
+
+def test_a_reader_finds_the_wrong_cases_the_changes_of_mind_and_the_next_case(trial, run, server):
+    server.script = lambda request: says(NO if request.heard and contract_number(request) == 0 else YES)
+    run(protocol="council", seats=[{}, {}])
+    run(protocol="single")
+    freeze(trial)
+    keys = list(trial.study.cases.order_by("archive_id").values_list("key", flat=True))
+    wrong = trial.lead.visit("transcripts", "trial", show="wrong").text
+    assert [key for key in keys if str(key) in wrong] == keys[:1]
+    first, last = (trial.lead.visit("transcript", "trial", key).text for key in (keys[0], keys[-1]))
+    assert (first.count("changed from Compliant"), last.count("changed from")) == (2, 0)
+    assert trial.url("transcript", "trial", keys[1]) in first and "Next case" not in last
+    assert trial.url("transcript", "trial-2", keys[0]) in first
