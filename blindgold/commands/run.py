@@ -1,7 +1,10 @@
 import argparse
+import gc
 import json
 import math
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -78,18 +81,13 @@ def _cautions(brief: services.Brief, stored: Run | None) -> list[str]:
 def _run(brief: services.Brief, args: argparse.Namespace) -> None:
     budget = Budget(args.max_tokens, args.max_cost)
     with services.connected(brief.recipe) as connections:
+        # The openai package is large. This spares the collector from walking it during the calls and at exit.
+        gc.freeze()
         stored = services.start_run(brief)
-        total, done = stored.hearings.count(), stored.hearings.filter(outcome__isnull=False).count()
         try:
-            # In a log, a line now and then is enough.
-            with tqdm(total=total, initial=done, unit="case", mininterval=0.1 if sys.stderr.isatty() else 10) as bar:
+            with _progress_bar(stored) as show:
                 services.work_on(
-                    stored,
-                    brief,
-                    connections,
-                    concurrency=args.concurrency,
-                    budget=budget,
-                    on_progress=lambda still_open: bar.update(total - still_open - bar.n),
+                    stored, brief, connections, concurrency=args.concurrency, budget=budget, on_progress=show
                 )
         except services.Interrupted:
             _show(_result(brief, stored), args)
@@ -102,6 +100,20 @@ def _run(brief: services.Brief, args: argparse.Namespace) -> None:
         services.finish_run(stored)
     finally:
         _show(_result(brief, stored), args)
+
+
+@contextmanager
+def _progress_bar(stored: Run) -> Iterator[Callable[[int], None]]:
+    total, done = stored.hearings.count(), stored.hearings.filter(outcome__isnull=False).count()
+    interval = 0.1 if sys.stderr.isatty() else 10  # In a log, a line now and then is enough.
+    with tqdm(total=total, initial=done, unit="case", mininterval=interval, miniters=0) as bar:
+
+        def show(still_open: int) -> None:
+            if failed := tallies.failed_count(stored):
+                bar.set_postfix_str(f"{failed:,} failed", refresh=False)
+            bar.update(total - still_open - bar.n)
+
+        yield show
 
 
 def _heading(brief: services.Brief) -> dict[str, Any]:
@@ -134,10 +146,10 @@ def _show(summary: dict[str, Any], args: argparse.Namespace) -> None:
     print(" " * 14, *(f"{column.title():>12}" for column in columns))
     for key, title in AMOUNTS.items():
         print(f"{title:<14}", *(f"{amount(summary[column][key]):>12}" for column in columns))
-    print("", *(_forecast_notes(summary) if args.dry_run else _result_notes(summary)), sep="\n")
+    print("", *(_forecast_notes(summary, args) if args.dry_run else _result_notes(summary)), sep="\n")
 
 
-def _forecast_notes(summary: dict[str, Any]) -> list[str]:
+def _forecast_notes(summary: dict[str, Any], args: argparse.Namespace) -> list[str]:
     notes = [
         f"The longest prompt has about {summary['longest_prompt_tokens']:,} tokens. The model's context must hold it."
     ]
@@ -145,12 +157,15 @@ def _forecast_notes(summary: dict[str, Any]) -> list[str]:
         notes.append("A pipeline is predicted as one call to a model, whatever it does inside.")
     if summary["predicted"]["cost"] is None:
         notes.append("To predict the cost, give every adapter a price_per_million.")
+    for flag, limit, key in (("--max-cost", args.max_cost, "cost"), ("--max-tokens", args.max_tokens, "total_tokens")):
+        if limit is not None and (summary["predicted"][key] or 0) > limit:
+            notes.append(f"The prediction is above {flag}, so expect the run to stop early.")
     return [*notes, "Nothing was sent or stored."]
 
 
 def _result_notes(summary: dict[str, Any]) -> list[str]:
     notes = ["{answered:,} answered, {failed:,} failed, {open:,} still to do.".format(**summary)]
-    notes += [f"  {count:,} failed: {CAUSES[cause].words}" for cause, count in summary["failures"].items()]
+    notes += [f"  {n:,} failed: {CAUSES[key].words}. {CAUSES[key].advice}" for key, n in summary["failures"].items()]
     if dropped := summary["dropped_seats"]:
         notes.append(f"A seat failed and was dropped {counted(dropped, 'time')}.")
     if unreported := summary["actual"]["calls_without_usage"]:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import os
 import re
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -54,7 +56,7 @@ def _command(table: Table, folder: Path) -> dict[str, Any]:
     command = table.texts("command")
     # An edited script is another system, so it must make another arm.
     scripts = [word for word in command if word.lower().endswith(SCRIPT_SUFFIXES) or word == command[0]]
-    found = {word: folder / word for word in scripts if (folder / word).is_file()}
+    found = {word: folder / word for word in scripts if os.path.isfile(folder / word)}  # noqa: PTH113 (any length)
     return {
         "command": command,
         "scripts": {w: hashlib.sha256(path.read_bytes()).hexdigest() for w, path in found.items()},
@@ -89,14 +91,13 @@ def _address(table: Table, key: str) -> str:
 
 def _is_plain_address(address: str) -> bool:
     """An address is recorded with the arm, so it may not carry a secret."""
+    if not (re.fullmatch(r"https?://[^ @?#]+", address) and address.isascii() and address.isprintable()):
+        return False
     try:
         parts = urlsplit(address)
-        return bool(
-            re.fullmatch(r"https?://[^\s@?#]+", address)
-            and address.isprintable()
-            and parts.hostname
-            and parts.port != 0
-        )
+        host = parts.hostname or ""
+        # The client would raise errors of its own on these: a mistyped number, or an empty part of a name.
+        return bool(IPv4Address(host) if re.fullmatch(r"[0-9.]*", host) else host.encode("idna")) and parts.port != 0
     except ValueError:
         return False
 
@@ -104,10 +105,10 @@ def _is_plain_address(address: str) -> bool:
 def _extra_body(table: Table) -> dict[str, Any]:
     body = table.values.get("extra_body", {})
     try:
-        json.dumps(body, allow_nan=False)
+        storable = "\\u0000" not in json.dumps(body, allow_nan=False)
     except (TypeError, ValueError):
-        body = None
-    if not isinstance(body, dict) or any(key in body for key in RESERVED_IN_BODY):
+        storable = False
+    if not storable or not isinstance(body, dict) or any(key in body for key in RESERVED_IN_BODY):
         table.complain(f"extra_body must be a table of JSON values, without {', '.join(RESERVED_IN_BODY)}.")
         return {}
     return body

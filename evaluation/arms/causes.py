@@ -1,24 +1,30 @@
-"""Why a call can end without an answer, and how often it is then tried."""
+"""Why a call can end without an answer, how often it is then tried, and what the user can do about it."""
 
 from typing import NamedTuple
 
 
 class Cause(NamedTuple):
-    """`pause` is the seconds before the second try, and doubles after that."""
+    """`pause` is the seconds before the second try, and doubles after that. A `shared` one holds the whole adapter."""
 
     words: str
+    advice: str
     tries: int
     pause: float = 0
+    shared: bool = False
 
 
 CAUSES = {
-    "rate_limit": Cause("rate limit", tries=6, pause=0.5),
-    "server_error": Cause("server error", tries=3, pause=0.5),
-    "timeout": Cause("time-out", tries=2),
-    "invalid": Cause("invalid reply", tries=3),
-    "cut_off": Cause("reply cut off", tries=2),
-    "command_failed": Cause("command failed", tries=2, pause=0.5),
-    "refusal": Cause("the model refused", tries=1),
-    "too_long": Cause("document too long for the model", tries=1),
-    "rejected": Cause("request rejected", tries=1),
+    # Eight tries span 63 seconds, and most limits are counted by the minute.
+    "rate_limit": Cause("rate limit", "Lower --concurrency.", tries=8, pause=0.5, shared=True),
+    "overloaded": Cause("server overloaded", "Lower --concurrency, or try later.", tries=8, pause=0.5, shared=True),
+    "server_error": Cause("server error", "Check base_url and the server's log.", tries=3, pause=0.5),
+    "timeout": Cause("time-out", "Raise the adapter's timeout, or lower --concurrency.", tries=2),
+    "invalid": Cause("invalid reply", "Check that the adapter replies with one JSON object.", tries=3),
+    "cut_off": Cause("reply cut off", "Raise the adapter's max_tokens or the model's context.", tries=2),
+    "command_failed": Cause(
+        "command failed", "Run it yourself in the arms file's folder to see its errors.", tries=2, pause=0.5
+    ),
+    "refusal": Cause("the model refused", "Reword the prompts, or use another model.", tries=1),
+    "too_long": Cause("document too long for the model", "Use a model with a larger context.", tries=1),
+    "rejected": Cause("request rejected", "Check the adapter's response_format and extra_body.", tries=1),
 }

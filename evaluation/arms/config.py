@@ -83,9 +83,11 @@ def _refuse(problems: list[str]) -> None:
 
 def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     try:
-        found = tomllib.loads(read_text(path))
+        # Text pasted from a web page is often spaced with no-break spaces.
+        found = tomllib.loads(read_text(path).replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
-        raise Refused(f"{path} is not valid TOML: {error}.") from error
+        advice = 'Put text in straight quotation marks ("), and write paths with /.'
+        raise Refused(f"{path} is not valid TOML: {error}. {advice}") from error
     if strays := [
         key for key, value in found.items() if key not in ("arms", "adapters") or not isinstance(value, dict)
     ]:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from evaluation.arms.budget import Budget, Spent
 from evaluation.arms.calls import Connection, pause_before_retry
+from evaluation.arms.causes import CAUSES
 from evaluation.arms.costs import turn_usage
 from evaluation.arms.hearing import Hearing, Outcome, slot
 from evaluation.arms.workers import Job, Workers
@@ -128,8 +129,7 @@ class Engine:
                 continue
             tries = job.hearing.tries[slot(job.turn)]
             tries.append(job.reply)
-            if job.reply.cause == "rate_limit":
-                # The limit is the adapter's, so its other calls hold back too.
+            if job.reply.cause and CAUSES[job.reply.cause].shared:
                 name, until = job.turn.speaker.adapter.name, time.monotonic() + (pause_before_retry(tries) or 0)
                 self.limited_until[name] = max(self.limited_until[name], until)
             self.unanswered[job.hearing] -= 1

@@ -41,7 +41,7 @@ def read_prompts(names: Iterable[str], *, replacements: Path | None) -> dict[str
         if strangers := sorted(own.keys() - files.keys()):
             raise Refused(*(f"{own[name]} replaces no prompt. The prompts are: {known}." for name in strangers))
         files |= own
-    prompts = {name: read_text(files[name]) for name in names}
+    prompts = {name: read_text(files[name]).strip() for name in names}
     for name, text in prompts.items():
         if unknown := sorted(set(PLACEHOLDER.findall(text)) - set(PLACEHOLDERS)):
             raise Refused(

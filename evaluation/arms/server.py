@@ -17,6 +17,7 @@ from studies.errors import Refused
 CONNECT_SECONDS = 10
 RECONNECT_PAUSES = (0.5, 1)
 TOO_LONG = re.compile(r"context[ _](size|length|window)|too long|too many tokens|maximum.{0,40}tokens", re.IGNORECASE)
+BUSY = {429: "rate_limit", 503: "overloaded", 529: "overloaded"}
 SETUP_FAULTS = {
     401: "did not accept the key. Check api_key_env and the variable that it names",
     402: "wants payment. Check the account",
@@ -75,7 +76,7 @@ class Server:
             time.sleep(pause)
             try:
                 # As bytes, since the client's own models would pass a malformed body on unchecked, and slowly.
-                return _read_completion(self.client.post("/chat/completions", body=body, cast_to=bytes))
+                return read_completion(self.client.post("/chat/completions", body=body, cast_to=bytes))
             except self.openai.APIStatusError as error:
                 return self._read_error(error.response)
             except self.openai.APIConnectionError as error:
@@ -93,8 +94,8 @@ class Server:
             raise self._fault("redirects to another address. If documents may go there, make that the base_url")
         if fault := SETUP_FAULTS.get(402 if "insufficient_quota" in message else status):
             raise self._fault(fault)
-        if status == 429:
-            cause = "rate_limit"
+        if status in BUSY:
+            cause = BUSY[status]
         elif status == 413 or TOO_LONG.search(message):
             cause = "too_long"
         else:
@@ -110,7 +111,7 @@ class Server:
         return Refused(f'The server of the adapter "{self.adapter.name}" at {self.adapter.base_url} {words}.')
 
 
-def _read_completion(body: bytes) -> Reply:
+def read_completion(body: bytes) -> Reply:
     reply = Reply()
     try:
         completion = json.loads(body)

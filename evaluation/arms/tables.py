@@ -54,12 +54,12 @@ class Table:
     def whole(self, key: str, default: Any, *, least: int, most: int) -> Any:
         value = self.values.get(key)
         valid = type(value) is int and least <= value <= most
-        return self._get(key, default, valid, f"a whole number from {least} to {most:,}")
+        return self._get(key, default, valid, f"a whole number from {least} to {most:,}, without quotation marks")
 
     def number(self, key: str, default: Any, *, least: float, most: float) -> Any:
         value = self.values.get(key, math.nan)
         valid = type(value) in (int, float) and least <= value <= most
-        found = self._get(key, default, valid, f"a number from {least:g} to {most:,g}")
+        found = self._get(key, default, valid, f"a number from {least:g} to {most:,g}, without quotation marks")
         return found if found is None else float(found)
 
 

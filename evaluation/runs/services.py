@@ -131,9 +131,7 @@ def finish_run(run: Run) -> Arm:
         return run.arm
     if _all_failed(run):
         # Such an arm would measure the set-up, and would use up a name that a signed comparison may be waiting for.
-        rejected = Call.objects.filter(hearing__run=run, cause="rejected").order_by("pk").first()
-        said = f" The server said: {rejected.detail[:300]!r}" if rejected else ""
-        raise Refused(f"Every case failed, so no arm was added. Mend the cause, then run it again.{said}")
+        raise Refused("Every case failed, so no arm was added. Mend the cause, then run it again.", *_example(run))
     answers = defaultdict(list)
     for case, outcome in run.hearings.order_by("repeat").values_list("case", "outcome"):
         assert outcome
@@ -160,6 +158,12 @@ def free_name(study: Study, name: str) -> str:
 
 def _all_failed(run: Run) -> bool:
     return all(outcome and outcome["failure"] for outcome in run.hearings.values_list("outcome", flat=True))
+
+
+def _example(run: Run) -> list[str]:
+    """Not a refusal or a server error, which may hold the model's own words: nobody reads those before the freeze."""
+    call = Call.objects.filter(hearing__run=run).exclude(cause__in=("", "refusal", "server_error")).first()
+    return [f"The first call that failed: {call.detail[:300]!r}"] if call else []
 
 
 def _answer(outcome: Outcome) -> Answer:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Q, Sum
 
+from evaluation.arms.causes import CAUSES
 from evaluation.runs.models import Call, Run
 
 
@@ -26,6 +27,10 @@ def actual_usage(run: Run) -> dict[str, Any]:
         "cost": cost,
         "calls_without_usage": found["unreported"],
     }
+
+
+def failed_count(run: Run) -> int:
+    return run.hearings.filter(outcome__failure__in=CAUSES).count()
 
 
 def progress(run: Run) -> dict[str, Any]:

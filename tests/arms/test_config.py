@@ -36,11 +36,17 @@ def test_a_pin_overrides_and_counts_as_a_seat(seating):
     assert seating('[{}, {pin = "A1"}]') == (["A1", "A1"], "one family")
 
 
-@pytest.mark.parametrize("hint", ["adapter: A3", 'adapters: ["A3", "Z"]', "title: Mine\nadapters:\n  - A3"])
+@pytest.mark.parametrize("hint", ["adapter: A3", 'adapters: ["A3", "Z"]', "title: Mine\nAdapters:\n  - A3"])
 def test_a_hint_only_breaks_ties(seating, tmp_path, hint):
     (tmp_path / "hinted.md").write_text(f"---\n{hint}\n---\nRead the annexes.")
     assert seating('[{skill = "hinted.md"}, {}]')[0] == ["A3", "B1"]
     assert seating('[{}, {skill = "hinted.md"}]')[0] == ["A1", "B1"]
+
+
+def test_lines_around_a_skills_instructions_are_not_front_matter(recipe, tmp_path):
+    text = "---\nRead the annexes.\n---\nThen the rest."
+    (tmp_path / "ruled.md").write_text(text)
+    assert recipe("council", seats=[{"skill": "ruled.md"}, {}]).speakers[0].skill.text == text
 
 
 def test_the_defaults_are_recorded(recipe):
@@ -73,6 +79,10 @@ def test_the_defaults_are_recorded(recipe):
         ({"protocol": "council", "seats": [{"skill": "definitions"}] * 2}, "an earlier seat holds"),
         ({"protocol": "council", "seats": [{"skill": "absent.md"}, {}]}, "There is no skill"),
         ({"protocol": "council", "seats": [{"pin": "z"}, {}]}, "there is no adapter z"),
+        ({"protocol": "council", "seats": [{"skill": "Read it all. " * 30}, {}]}, "There is no skill"),
+        ({"adapter": {"extra_body": {"stop": "\0"}}}, "extra_body must be"),
+        ({"adapter": {"base_url": "http://127.0..1/v1"}}, "base_url must be an address"),
+        ({"adapter": {"base_url": "http://127.0.0.256/v1"}}, "base_url must be an address"),
         ({"adapter": {"base_url": "localhost:8080"}}, "base_url must be an address"),
         ({"adapter": {"base_url": "http://me:SECRET@127.0.0.1/v1"}}, "no password"),
         ({"adapter": {"api_key": "SECRET"}}, "Did you mean api_key_env"),
@@ -92,7 +102,8 @@ def test_a_mistake_is_named(recipe, settings, words):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("[arms", "not valid TOML"),
+        ("\n\n[arms.trial]\nprotocol = “single”", "line 4.*straight quotation marks"),
+        pytest.param("#" * 1_000_001, "over 1 MB", id="too large"),
         ("[arm.trial]", "has arm at the top"),
         ("[arms.other]", "Its arms are: other"),
         ('[adapters.a]\nfamily = "x"\nmodel = "m"\n[arms.trial]', "No address is assumed"),
@@ -116,6 +127,7 @@ def test_files_saved_on_windows_are_the_same_arm(arms_file, tmp_path, encoding):
     skill.write_text("---\nadapter: b\n---\nRead the “annexes”.\nThen the rest.\n")
     path = arms_file("council", adapters=["a", "b"], seats=[{"skill": "skill.md"}, {}])
     before = read_arm(path, "trial")[0].fingerprint()
+    path.write_text(path.read_text().replace(" = ", "\xa0=\xa0"))
     for file in (path, skill):
         file.write_bytes(file.read_text().replace("\n", "\r\n").encode(encoding))
     assert read_arm(path, "trial")[0].fingerprint() == before

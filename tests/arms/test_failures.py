@@ -1,3 +1,4 @@
+import socket
 import sys
 
 import pytest
@@ -9,8 +10,9 @@ from tests.arms.server import Response, ScriptedServer, completion, error, says
 
 GOOD = '{"verdict": "compliant", "confidence": 1, "reason": "Fine."}'
 FAILURES = {
-    "rate limit": (error(429), "rate_limit", 6),
-    "overloaded": (error(503), "server_error", 3),
+    "rate limit": (error(429), "rate_limit", 8),
+    "overloaded": (error(503), "overloaded", 8),
+    "server error": (error(500), "server_error", 3),
     "not a completion": (Response(b"<html>Welcome</html>"), "server_error", 3),
     "no choices": (Response({"choices": []}), "server_error", 3),
     "refusal": (completion(None, refusal="I cannot help."), "refusal", 1),
@@ -65,7 +67,7 @@ def test_a_slow_server_times_out_and_its_usage_is_unknown(hear, server):
 
 def test_pauses_double_unless_the_server_names_one():
     limited = Reply(cause="rate_limit")
-    assert [pause_before_retry([limited] * count) for count in range(7)] == [0, 0.5, 1, 2, 4, 8, None]
+    assert [pause_before_retry([limited] * count) for count in range(9)] == [0, 0.5, 1, 2, 4, 8, 16, 32, None]
     assert [pause_before_retry([Reply(cause="rate_limit", retry_after=wait)]) for wait in (7, 1e6)] == [7, 60]
 
 
@@ -112,10 +114,10 @@ def test_a_fault_in_the_setup_stops_the_run_instead_of_failing_cases(hear, serve
 
 def test_a_server_that_is_down_stops_the_run(hear, monkeypatch):
     monkeypatch.setattr(server_adapter, "RECONNECT_PAUSES", ())
-    with ScriptedServer() as stopped:
-        pass
-    with pytest.raises(Refused, match="cannot be reached"):
-        hear(adapter={"base_url": stopped.url})
+    # Bound but not listening: the port refuses every call, and no other program can take it meanwhile.
+    with socket.socket() as held, pytest.raises(Refused, match="cannot be reached"):
+        held.bind(("127.0.0.1", 0))
+        hear(adapter={"base_url": f"http://127.0.0.1:{held.getsockname()[1]}/v1"})
 
 
 def test_nothing_in_the_environment_redirects_a_document_or_adds_a_key(hear, server, monkeypatch):

@@ -16,7 +16,7 @@ from evaluation.runs.models import Call, Run
 from evaluation.runs.services import start_run, write_brief
 from evaluation.runs.store import RunStore
 from labelling.policies import replace_policy
-from tests.arms.server import error, says
+from tests.arms.server import completion, error, says
 from tests.arms.studies import contract_number, freeze, write_study
 from tests.support.cast import NO, YES, Cast
 
@@ -79,6 +79,7 @@ def test_a_run_prints_counts_and_costs_only(trial, arms_file, server):
     result = trial.run("run", "trial", "--config", arms_file())
     assert "5 answered, 1 failed" in result.out and "1 failed: document too long for the model" in result.out
     assert "Predicted" in result.out and "Actual" in result.out and "6/6" in result.err
+    assert "1 failed]" in result.err and "larger context" in result.out
     assert not any(word in result.out + result.err for word in ("CANARY", "compliant"))
     assert predictions(trial, "trial", "verdict", "failure")[0] == ("", "document too long for the model")
 
@@ -89,6 +90,11 @@ def test_a_dry_run_prices_the_real_documents_and_sends_nothing(run, server):
     expected = {"calls": 6, "input_tokens": 6 * 315, "output_tokens": 1800, "total_tokens": 3690, "cost": 0.01089}
     assert result.summary["predicted"] == pytest.approx(expected)
     assert (server.requests, Run.objects.count()) == ([], 0)
+
+
+def test_a_dry_run_says_when_a_limit_would_stop_the_run(trial, arms_file):
+    printed = [trial.run("run", "trial", "--config", arms_file(), "--dry-run", "--max-tokens", n) for n in (3689, 3690)]
+    assert ["above --max-tokens" in result.out for result in printed] == [True, False]
 
 
 def test_calls_are_made_together_up_to_the_limit(run, server):
@@ -174,8 +180,9 @@ def test_an_outage_stops_the_run_and_fails_no_case(run, server):
     assert (run().summary["answered"], len(server.requests)) == (6, 7)
 
 
-def test_a_rate_limit_is_waited_out(run, server):
-    server.script = lambda request: error(429, headers={"Retry-After": "0.1"}) if request.number <= 4 else says()
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_waited_for(run, server, status):
+    server.script = lambda request: error(status, headers={"Retry-After": "0.1"}) if request.number <= 4 else says()
     summary = run().summary
     assert (summary["answered"], summary["actual"]["calls"], summary["actual"]["total_tokens"]) == (6, 10, 720)
 
@@ -187,6 +194,13 @@ def test_when_every_case_fails_the_name_stays_free(run, server):
     assert "response_format is not supported" in failed.err
     server.script = lambda request: says()
     assert run().summary["stored_as"] == "trial"
+
+
+@pytest.mark.parametrize("response", [completion(None, refusal="CANARY"), completion("CANARY"), error(500, "CANARY")])
+def test_the_models_words_are_not_printed_even_when_every_case_fails(run, server, response):
+    server.script = lambda request: response
+    failed = run()
+    assert "Every case failed" in failed.err and "CANARY" not in failed.out + failed.err
 
 
 def test_a_key_is_never_stored_or_printed(trial, run, server, monkeypatch):

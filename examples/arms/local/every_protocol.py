@@ -14,7 +14,7 @@ import tempfile
 import time
 import tomllib
 from pathlib import Path
-from urllib.request import urlopen
+from urllib.request import ProxyHandler, build_opener
 
 HERE = Path(__file__).parent
 COLUMNS = "{:<18}{:>9}{:>7}{:>17}{:>17}{:>9}  {}"
@@ -29,7 +29,7 @@ def free_port():
 def wait_for(server, address):
     while server.poll() is None:
         try:
-            with urlopen(f"{address}/health"):
+            with build_opener(ProxyHandler({})).open(f"{address}/health"):
                 return
         except OSError:
             time.sleep(0.5)

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from urllib.request import Request, urlopen
+from urllib.request import ProxyHandler, Request, build_opener
 
 row = json.load(sys.stdin)
 question = f"Policy: {row['policy']}\nContract: {row['document']}\nDoes the contract meet the policy?"
@@ -18,7 +18,8 @@ body = {
     "max_tokens": 50,
 }
 request = Request(f"{sys.argv[1]}/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"})
-with urlopen(request) as response:
+# No proxy from the environment: the document goes to the given address only.
+with build_opener(ProxyHandler({})).open(request) as response:
     completion = json.load(response)
 meets = json.loads(completion["choices"][0]["message"]["content"])["meets"]
 reply = {
