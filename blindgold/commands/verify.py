@@ -2,6 +2,7 @@ import argparse
 import json
 import re
 from dataclasses import asdict
+from pathlib import Path
 
 from blindgold.verification.checks import Findings, verify
 from studies.errors import Refused
@@ -13,11 +14,14 @@ SHOWN_PER_CHECK = 20
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("study")
     parser.add_argument("--head", metavar="HASH", help="a head of the audit trail kept elsewhere, as in a report")
+    parser.add_argument(
+        "--file", type=Path, action="append", default=[], help="an export or a report to find in the trail; repeatable"
+    )
     parser.add_argument("--json", action="store_true")
 
 
 def run(args: argparse.Namespace) -> None:
-    findings = verify(args.study, head=None if args.head is None else clean_head(args.head))
+    findings = verify(args.study, head=None if args.head is None else clean_head(args.head), files=args.file)
     if args.json:
         print(json.dumps({"verified": findings.verified, **asdict(findings)}, indent=2, ensure_ascii=False))
     else:
@@ -43,9 +47,11 @@ def show(findings: Findings) -> None:
         if more := differences[SHOWN_PER_CHECK:]:
             print(f"  There are {len(more):,} more; --json lists all.")
     print(f"\nThe trail has {counted(findings.events, 'event')}, and its head is {findings.head}.")
+    for origin in findings.files:
+        print(f"{origin.file} is the file given out in event {origin.event} ({origin.at}, {origin.by}).")
     if not findings.verified:
         return
     if findings.held_event:
         print(f"{findings.study} verifies. The hash that you gave vouches for events 1 to {findings.held_event}.")
     else:
-        print(f"{findings.study} verifies against its own trail. To check the trail too, give a report’s with --head.")
+        print(f"{findings.study} verifies against its own trail. To check that too, pass a report’s hash to --head.")

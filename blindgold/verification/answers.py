@@ -14,12 +14,13 @@ from studies.hashing import digest
 Side = tuple[str, str]
 """A case's key and an expert's address."""
 
-SIDE = {"key": F("assignment__case__key"), "email": F("assignment__expert__user__email")}
+KEY, EMAIL = F("assignment__case__key"), F("assignment__expert__user__email")
 
 
 def check_labels(evidence: Evidence) -> Iterator[str]:
     revisions, counting = replay_labelling(evidence)
-    labels = Label.objects.filter(assignment__expert__study=evidence.study).annotate(**SIDE, read=F("policy__sha256"))
+    every_label = Label.objects.filter(assignment__expert__study=evidence.study)
+    labels = every_label.annotate(key=KEY, email=EMAIL, read=F("policy__sha256"))
     stored = [((str(label.key), label.email), (label.sha256, label.read)) for label in labels]
     faults = dict(mismatches(revisions, stored))
     for (key, email), fault in faults.items():
@@ -55,7 +56,7 @@ def replay_labelling(evidence: Evidence) -> tuple[list[tuple[Side, tuple[str, st
 
 def check_comments(evidence: Evidence) -> Iterator[str]:
     recorded = [((event.data["case"], event.actor), event.data["sha256"]) for event in evidence.events("comment made")]
-    comments = Comment.objects.filter(assignment__expert__study=evidence.study).annotate(**SIDE)
+    comments = Comment.objects.filter(assignment__expert__study=evidence.study).annotate(key=KEY, email=EMAIL)
     stored = [((str(comment.key), comment.email), digest([comment.text, comment.stance])) for comment in comments]
     for (key, email), fault in mismatches(recorded, stored):
         yield f"{evidence.case(key)}: a comment{evidence.aside(email)} {fault}."

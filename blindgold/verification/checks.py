@@ -1,15 +1,16 @@
 """Running every check on one moment of a study. Nothing is written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from django.core.exceptions import ObjectDoesNotExist, SuspiciousFileOperation
 from django.db import connection
 
 from blindgold.operations.backups.tables import snapshot
-from blindgold.verification import answers, arms, draw, texts, trail
+from blindgold.verification import answers, arms, draw, exports, texts, trail
 from blindgold.verification.evidence import Evidence
 from studies.audit import START
 from studies.errors import Refused
@@ -45,6 +46,7 @@ class Findings:
     head: str
     # The number of the event whose hash was given, if it is there.
     held_event: int | None
+    files: list[exports.Origin]
     differences: dict[str, list[str]]
 
     @property
@@ -52,16 +54,22 @@ class Findings:
         return not any(self.differences.values())
 
 
-def verify(name: str, *, head: str | None = None) -> Findings:
-    """`head` is a hash of the trail that was kept elsewhere."""
-    checks = ({"head": partial(trail.check_head, head=head)} if head else {}) | CHECKS
+def verify(name: str, *, head: str | None = None, files: Sequence[Path] = ()) -> Findings:
+    """`head` is a hash of the trail, and `files` are exports or reports, that were kept elsewhere."""
+    hashes = {str(path): exports.hash_of(path) for path in files}
+    checks = dict(CHECKS)
+    if head:
+        checks["head"] = partial(trail.check_head, head=head)
+    if files:
+        checks["files"] = partial(exports.check_files, hashes=hashes)
     # People may be labelling, and a label saved between two reads would look like a forged one.
     with nullcontext() if connection.in_atomic_block else snapshot():
         evidence = Evidence(study_named(name))
         differences = {title: differences_from(check, evidence) for title, check in checks.items()}
     numbers = {event.sha256: event.number for event in evidence.trail}
     last = evidence.trail[-1].sha256 if evidence.trail else START
-    return Findings(evidence.study.name, len(evidence.trail), last, numbers.get(head or ""), differences)
+    origins = exports.origins(evidence, hashes)
+    return Findings(evidence.study.name, len(evidence.trail), last, numbers.get(head or ""), origins, differences)
 
 
 def differences_from(check: Check, evidence: Evidence) -> list[str]:

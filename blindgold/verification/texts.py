@@ -24,8 +24,8 @@ def file_fault(path: str, sha256: str) -> str | None:
 def check_documents(evidence: Evidence) -> Iterator[str]:
     """The hashes themselves are held to the plan by `check_cases`."""
     keys = defaultdict(list)
-    for key, document in evidence.study.cases.values_list("key", "document"):
-        keys[document].append(key)
+    for key, document_id in evidence.study.cases.values_list("key", "document"):
+        keys[document_id].append(key)
     documents = Document.objects.filter(pk__in=evidence.study.cases.values("document")).order_by("sha256")
     for document in documents.only("file", "sha256", "text", "text_sha256", "length").iterator(20):
         faults = []

@@ -87,6 +87,23 @@ def test_a_reports_head_vouches_for_the_events_before_it(cast):
     assert f"vouches for events 1 to {events}." in result.out
 
 
+def test_a_kept_export_or_report_is_found_in_the_trail_until_it_is_edited(cast, tmp_path):
+    for stage in (label_with_incidents, adjudicate, freeze_and_amend):
+        stage(cast)
+    gold, report, events = tmp_path / "gold.csv", tmp_path / "report.html", cast.study.events.count()
+    gold.write_bytes(cast.analyst.visit("export", "gold", "csv").getvalue())
+    assert cast.run("report", "1", "--output", report).status == 0
+    result = cast.run("verify", "--file", gold, "--file", report)
+    assert result.status == 0
+    assert f"{gold} is the file given out in event {events + 1} (" in result.out and "analyst@example.com" in result.out
+    assert f"{report} is the file given out in event {events + 2} (" in result.out
+
+    gold.write_bytes(gold.read_bytes().replace(NO.encode(), YES.encode(), 1))
+    [difference] = findings(cast, "--file", gold, "--file", report)
+    assert difference.startswith(f"files: {gold} is not a file that this study gave out")
+    assert "No such file" in cast.run("verify", "--file", tmp_path / "absent.csv").err
+
+
 def test_a_head_that_is_no_hash_is_refused(cast):
     for text in ("", head(cast.study)[:8]):
         result = cast.run("verify", "--head", text)
