@@ -26,7 +26,7 @@ bench: .venv/.tools programs
 
 programs:
 	@test -n "$$CHROMIUM" || command -v chromium-browser >/dev/null || .ci/install chromium chromium
-	@.ci/install nginx nginx-light || echo "The tests behind nginx will be skipped."
+	@.ci/install openssl openssl && .ci/install nginx nginx-light || echo "The tests behind nginx will be skipped."
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "blindgold needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

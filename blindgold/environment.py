@@ -15,6 +15,7 @@ from studies.errors import Refused
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+PREFIX = r"(/[\w~-][\w.~-]*)*"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def public_address() -> Address:
     try:
         url = urlsplit(variable("BLINDGOLD_URL", DEFAULT_URL))
         host, port, prefix = (url.hostname or "").encode("idna").decode(), url.port, url.path.rstrip("/")
-        plain = not (url.query or url.fragment or url.username) and re.fullmatch(r"(/[\w.~-]+)*", prefix, re.ASCII)
+        plain = not (url.query or url.fragment or url.username) and re.fullmatch(PREFIX, prefix, re.ASCII)
         if url.scheme in ("http", "https") and re.fullmatch(r"[a-z0-9.:-]+", host) and plain:
             usual_port = 443 if url.scheme == "https" else 80
             return Address(url.scheme, bracketed(host), None if port == usual_port else port, prefix)
@@ -80,9 +81,10 @@ def database(sqlite_file: Path) -> dict[str, Any]:
             "NAME": sqlite_file,
             "CONN_MAX_AGE": None,
             # WAL lets people read during a save, FULL makes each commit durable, and an immediate
-            # transaction waits for its turn instead of failing when it first writes.
+            # transaction waits for its turn instead of failing when it first writes. Without
+            # secure_delete, a deleted study's text would stay in the file's free pages.
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
             },

@@ -36,6 +36,13 @@ def secret_key(folder: Path) -> str:
             # A link is atomic and never overwrites, so processes that start together agree on one key.
             with contextlib.suppress(FileExistsError):
                 os.link(draft.name, path)
+    keep_root_out(path)
     if key := path.read_text().strip():
         return key
     raise Refused(f"{path} is empty. Delete it to get a new key, which signs everybody out.")
+
+
+def keep_root_out(path: Path) -> None:
+    """What root wrote into another user's installation would be private to root, and so lost to the server."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and path.stat().st_uid != 0:
+        raise Refused(f"The data in {path.parent} is not root's. Run blindgold as the user who owns that folder.")

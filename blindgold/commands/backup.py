@@ -27,7 +27,11 @@ def run(args: argparse.Namespace) -> None:
     # A scheduled job that lacks the server's environment must not go on saving nothing.
     if not User.objects.exists():
         raise Refused(f"There is nothing to back up in {settings.HOME}. Check BLINDGOLD_HOME and DATABASE_URL.")
-    written = write_backup(path)
+    try:
+        written = write_backup(path)
+    except OSError as error:
+        place = error.filename or path.parent
+        raise Refused(f"No backup was written. Cannot use {place}: {error.strerror}.") from None
     for name in written.missing_files:
         print(f"Warning: {name} is missing from {settings.MEDIA_ROOT}, and so from the backup.", file=sys.stderr)
     print(

@@ -9,17 +9,18 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 
+from studies.formatting import class_name
+
 # Sent again with the rest, but not worth showing.
-UNTYPED_FIELDS = {"csrfmiddlewaretoken", "version", "quotes", "next"}
+UNTYPED_FIELDS = {"csrfmiddlewaretoken", "version", "follows", "seen", "quotes", "next"}
+CHOICES = {"label", "ruling", "stance", "difficulty"}
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django's handler500. It hands back what was typed, in a form that sends it again."""
     cause = outage(sys.exception())
-    title = "The server cannot do that just now" if cause else "Something went wrong on the server"
-    message = f"{cause or 'The fault is in its log.'} Tell whoever runs the server, then try again."
-    if request.method == "POST":
-        message = f"This may not have been saved. {message}"
+    title = "That may not have been saved" if request.method == "POST" else "That page cannot be shown"
+    message = f"{cause or 'Something went wrong.'} Tell whoever runs the server, then try again."
     return trouble(request, title, message, status=503 if cause else 500, fields=fields_to_keep(request))
 
 
@@ -70,7 +71,11 @@ def trouble(
         "message": message,
         "fields": fields,
         "posted": request.method == "POST",
-        "typed": [(name, value) for name, value in fields or [] if value and name not in UNTYPED_FIELDS],
+        "typed": [
+            (name, class_name(value) if name in CHOICES else value)
+            for name, value in fields or []
+            if value and name not in UNTYPED_FIELDS
+        ],
         "again": request.get_full_path() if fields or request.method == "GET" else None,
     }
     return HttpResponse(render_to_string("operations/trouble.html", context), status=status, headers=headers)

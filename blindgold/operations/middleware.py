@@ -3,7 +3,7 @@ import time
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.utils.encoding import escape_uri_path
 
 from blindgold.operations.errors import trouble
@@ -37,6 +37,9 @@ class FormLimitMiddleware(Middleware):
     """Name the limit that a form has passed, where Django would say only "Bad Request"."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        # Forms refuse a NUL themselves. One in the address would reach a query, and PostgreSQL cannot hold it.
+        if "\0" in request.path:
+            return HttpResponseNotFound("There is no such page.", headers={"Content-Type": "text/plain"})
         try:
             request.POST  # noqa: B018 - reading it parses the body
         except RequestDataTooBig:

@@ -1,4 +1,4 @@
-"""The site under /gold/, behind a real nginx with TLS."""
+"""The site under /gold/, behind a real nginx with TLS that passes requests to two servers in turn."""
 
 import csv
 import http.client
@@ -7,8 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.fixtures.make import POPULATE
-from tests.operations.nginx import documented_location, nginx, trusting
+from tests.operations.nginx import documented, nginx, trusting
 from tests.support.server import free_port, installation
 from tests.support.visitor import PASSWORD, Visitor
 
@@ -17,8 +16,8 @@ from tests.support.visitor import PASSWORD, Visitor
 def site():
     port = free_port()
     with installation(BLINDGOLD_URL=f"https://127.0.0.1:{port}/gold/") as site:
-        site.python(POPULATE)
-        with nginx(site.folder, port=port, location=documented_location(site.start())):
+        site.populate()
+        with nginx(site.folder, port=port, **documented(site.start(), site.start())):
             yield site
 
 

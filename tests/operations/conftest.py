@@ -1,6 +1,5 @@
 import pytest
 
-from tests.fixtures.make import POPULATE
 from tests.support.server import installation
 
 
@@ -8,7 +7,7 @@ from tests.support.server import installation
 def original():
     """A populated installation, which no test changes, with its backup in `backup.zip`."""
     with installation(sqlite=True) as site:
-        site.python(POPULATE)
+        site.populate()
         site.run("backup", "backup.zip")
         yield site
 

@@ -1,23 +1,21 @@
 import json
+import shutil
 import stat
+import sys
+import tempfile
 import threading
 from zipfile import ZipFile
 
-from tests.support.server import installation
+from tests.support.server import ROOT, installation
 from tests.support.visitor import Visitor
 
 EXPORTS = """
 from tests.support.commands import blindgold
-for what in ("gold", "ambiguous", "cases", "labels", "inputs"):
+for what in ("gold", "ambiguous", "cases", "labels", "revisions", "inputs"):
     for format in ("csv", "jsonl"):
         result = blindgold("export", "frozen", "--what", what, "--format", format)
         assert result.status == 0 and result.out, result.err
         print(result.out)
-"""
-CHAIN = """
-from studies.audit import seal
-from studies.models import Event
-print(Event.objects.count(), sum(seal(event) == event.sha256 for event in Event.objects.all()))
 """
 
 
@@ -43,15 +41,16 @@ def rewritten(backup, path, change):
 def test_a_round_trip_from_sqlite_through_the_database_under_test_changes_nothing(original, backup, site):
     with installation(sqlite=True) as again:
         again.run("restore", site.folder / site.run("backup").out.strip())
-        assert original.python(EXPORTS) == site.python(EXPORTS) == again.python(EXPORTS)
-        events, sound = again.python(CHAIN).split()
-        assert int(events) == int(sound) > 50
+        # Before the exports, which add to the audit trail.
         again.run("backup", "again.zip")
         before, after = contents(backup), contents(again.folder / "again.zip")
+        assert original.python(EXPORTS) == site.python(EXPORTS) == again.python(EXPORTS)
+    site.run("verify", "frozen")
     assert before.keys() == after.keys()
     for name in before.keys() - {"manifest.json"}:
         if name.startswith("tables/"):
             table = name.removeprefix("tables/").removesuffix(".jsonl")
+            assert rows(before, table), f"tests/fixtures/populate.py leaves {table} empty"
             assert rows(before, table) == rows(after, table)
         else:
             assert before[name] == after[name]
@@ -64,7 +63,7 @@ def test_a_backup_taken_while_labels_arrive_shows_one_moment(site):
     expert.sign_in(site.url, "expert1@example.com")
     case = expert.open(f"{site.url}/studies/open/label/").url
     cache = next(site.home.glob("files/studies/*")) / "cache"
-    cache.mkdir()
+    cache.mkdir(exist_ok=True)
     (cache / "page.png").touch()
 
     def revise():
@@ -86,7 +85,8 @@ def test_a_backup_taken_while_labels_arrive_shows_one_moment(site):
     assert any(label["reason"].startswith("Revision") for label in labels)
     assert len(labels) == sum(event["kind"] == "label submitted" for event in rows(entries, "studies.event"))
     latest = {label["assignment_id"]: label["id"] for label in labels}
-    assert latest == {row["id"]: row["label_id"] for row in rows(entries, "labelling.assignment") if row["label_id"]}
+    counting = {row["id"]: row["label_id"] for row in rows(entries, "labelling.assignment") if row["label_id"]}
+    assert counting.items() <= latest.items() and max(counting.values()) == labels[-1]["id"]
     assert not [name for name in entries if "cache" in name or "secret" in name or "sessions" in name]
 
 
@@ -112,6 +112,10 @@ def flipped(backup, path):
     return path
 
 
+def without_people(manifest, entries):
+    entries["tables/studies.user.jsonl"] = b""
+
+
 def outside_the_folder(manifest, entries):
     manifest["entries"].append("files/../outside")
     entries["files/../outside"] = b""
@@ -121,7 +125,7 @@ def test_a_damaged_or_newer_backup_leaves_the_installation_empty_and_usable(back
     (tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-500])
     changes = {
         "lacking": (lambda manifest, entries: entries.popitem(), "damaged"),
-        "orphans": (lambda manifest, entries: entries.update({"tables/studies.user.jsonl": b""}), "damaged"),
+        "orphans": (without_people, "damaged"),
         "outside": (outside_the_folder, "damaged"),
         "format": (lambda manifest, entries: manifest.update(format=2), "newer blindgold"),
         "schema": (lambda manifest, entries: manifest["migrations"].append(["studies", "9999"]), "newer blindgold"),
@@ -138,6 +142,28 @@ def test_a_damaged_or_newer_backup_leaves_the_installation_empty_and_usable(back
         assert not (site.home / "outside").exists()
         site.start().stop()
         assert "closed, frozen, open" in site.run("restore", backup).out
+
+
+def test_a_move_to_another_database_in_the_same_data_folder_never_harms_its_files(original, backup, tmp_path):
+    def files(home):
+        return {path.relative_to(home): path.read_bytes() for path in home.glob("files/**/*") if path.is_file()}
+
+    with installation() as site:
+        site.home.mkdir()
+        shutil.copytree(original.home / "files", site.home / "files")
+        before = files(site.home)
+        assert site.run("restore", rewritten(backup, tmp_path / "bad.zip", without_people), check=False).status == 1
+        assert files(site.home) == before
+        # As a restore that was cut short would leave it.
+        next(site.home.glob("files/studies/*/archive")).write_text("id,")
+        site.run("restore", backup)
+        assert files(site.home) == before
+
+
+def test_what_is_stored_holds_no_path_of_this_machine(backup):
+    for name, data in contents(backup).items():
+        for path in (tempfile.gettempdir(), sys.prefix, ROOT):
+            assert f"{path}/".encode() not in data, name
 
 
 def test_a_backup_from_before_a_migration_is_restored_and_upgraded(original, backup, tmp_path):

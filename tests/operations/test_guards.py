@@ -5,7 +5,7 @@ import http.client
 import pytest
 
 from tests.support.server import installation
-from tests.support.visitor import Visitor
+from tests.support.visitor import PASSWORD, Visitor
 
 MB = 2**20
 
@@ -66,6 +66,15 @@ def test_five_wrong_passwords_lock_that_account_however_the_address_is_spelt_or_
         assert Visitor(headers=claim).sign_in(site.url, email, "wrong").status == (200 if number < 4 else 429)
     assert Visitor().sign_in(site.url, "analyst@example.com").status == 429
     assert "Sign out" in Visitor().sign_in(site.url, "expert2@example.com").text
+
+
+def test_a_new_password_ends_the_persons_other_sessions(site):
+    here, elsewhere, new = Visitor(), Visitor(), "another unusual password"
+    for browser in (here, elsewhere):
+        assert "Sign out" in browser.sign_in(site.url, "expert9@example.com").text
+    here.submit(here.open(f"{site.url}/account/"), old_password=PASSWORD, new_password1=new, new_password2=new)
+    assert "/sign-in/" in elsewhere.open(f"{site.url}/account/").url
+    assert "/sign-in/" not in here.open(f"{site.url}/account/").url
 
 
 @pytest.mark.parametrize("cookies", ["", "sessionid=not-a-real-session"])

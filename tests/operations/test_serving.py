@@ -1,10 +1,13 @@
+import os
 import re
 import signal
 import socket
 import stat
 
+import pytest
+
 from tests.support.server import POSTGRESQL, installation, is_listening, wait_until
-from tests.support.visitor import Visitor
+from tests.support.visitor import PASSWORD, Visitor
 
 
 def first_link(server):
@@ -41,6 +44,27 @@ def test_a_folder_with_other_uses_keeps_its_mode():
         assert stat.S_IMODE(site.home.stat().st_mode) == 0o755
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can open another user's data folder.")
+def test_root_is_kept_out_of_another_users_installation():
+    with installation() as site:
+        site.run("serve", "--help")
+        os.chown(site.home / "secret_key", 65534, -1)
+        result = site.run("backup", check=False)
+    assert result.status == 1 and "as the user who owns that folder" in result.err
+
+
+def test_a_deleted_study_leaves_no_text_in_the_data_folder(site):
+    server, expert, lead = site.start(), Visitor(), Visitor()
+    expert.sign_in(site.url, "expert1@example.com")
+    expert.submit(expert.open(f"{site.url}/studies/open/label/"), label="compliant", reason="CANARY", difficulty="easy")
+    lead.sign_in(site.url, "lead@example.com")
+    assert "Deleted open" in lead.submit(lead.open(f"{site.url}/studies/open/delete/"), name="open").text
+    assert server.stop() == 0
+    assert len(list(site.home.glob("files/studies/*"))) == 2
+    stored = b"".join(path.read_bytes() for path in site.home.rglob("*") if path.is_file())
+    assert b"CANARY" not in stored and b"over two lines" not in stored
+
+
 def test_sigterm_finishes_a_request_that_is_still_arriving(site):
     server, expert = site.start(), Visitor()
     expert.sign_in(site.url, "expert1@example.com")
@@ -66,19 +90,23 @@ def test_sigterm_finishes_a_request_that_is_still_arriving(site):
 
 def test_the_log_names_requests_but_holds_no_secret_or_typed_text(site):
     server, expert = site.start("--log-requests"), Visitor()
-    link = first_link(server)
+    link = site.run("invite", "open", "new@example.com", "--role", "analyst").out.strip()
     expert.open(link)
     expert.open(link.rstrip("/"))
     expert.open(f"{site.url}/no/such%0Apage?q=CANARY")
     expert.sign_in(site.url, "CANARY@example.com", "CANARY")
     expert.sign_in(site.url, "expert1@example.com")
-    expert.submit(expert.open(f"{site.url}/studies/open/label/"), label="compliant", reason="CANARY", difficulty="easy")
+    desk = expert.open(f"{site.url}/studies/open/label/")
+    assert "supplier keeps all data secret" in desk.text
+    assert expert.open(f"{desk.url}document/search/?q=supplier").status == 200
+    expert.submit(desk, label="compliant", reason="CANARY", difficulty="easy")
     server.stop()
     assert re.search(r"127.0.0.1 GET /invite/\[token\]/ 200 \d+ ms", server.log)
     assert "GET /no/such%0Apage 404" in server.log
     assert "POST /studies/open/cases/" in server.log
-    assert "canary" not in server.log.lower()
-    assert link.split("/")[-2] not in server.log
+    secrets = [link.split("/")[-2], (site.home / "secret_key").read_text(), PASSWORD]
+    for secret in ("canary", "supplier", *secrets, *(cookie.value for cookie in expert.cookies)):
+        assert secret.lower() not in server.log.lower()
 
 
 def test_a_traceback_in_the_log_says_where_but_quotes_nothing(original):
@@ -94,10 +122,10 @@ def test_a_traceback_in_the_log_says_where_but_quotes_nothing(original):
     assert "CANARY" not in log
 
 
-def test_servers_that_start_together_on_an_empty_database_share_everything():
+def test_servers_that_start_together_on_an_empty_database_share_everything(backup):
     with installation() as site:
         one, other = [server.wait() for server in [site.start(wait=False), site.start(wait=False)]]
-        site.python("from tests.fixtures.populate import populate; populate()")
+        site.run("restore", backup)
         expert = Visitor()
         expert.sign_in(one.url, "expert1@example.com")
         desk = expert.open(f"{one.url}/studies/open/label/")

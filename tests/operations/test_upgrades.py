@@ -53,11 +53,13 @@ def test_what_every_released_version_stored_still_opens(version, form):
             # Later versions may add columns.
             assert all(old.items() <= new.items() for old, new in zip(then, now, strict=True))
 
+        for study in ("open", "closed", "frozen"):
+            assert f"{study} verifies" in site.run("verify", study, check=False).out
         site.start()
         expert, lead = Visitor(), Visitor()
         expert.sign_in(site.url, "expert1@example.com")
         desk = expert.open(f"{site.url}/studies/open/label/")
-        assert "Services agreement" in desk.text
+        assert "Agreement number" in desk.text
         assert expert.submit(desk, label="compliant", reason="Years later", difficulty="easy").url != desk.url
         lead.sign_in(site.url, "lead@example.com")
         assert "/adjudicate/" in lead.open(f"{site.url}/studies/closed/adjudicate/").url

@@ -92,10 +92,14 @@ class Installation:
         """Run a `blindgold` command. With `check`, it must succeed."""
         return self._finish([*self.program, *map(str, arguments)], check)
 
-    def python(self, code):
+    def python(self, code, **env):
         """Run code with Django set up on this installation's data, and return what it prints."""
         opening = "from blindgold import installation as _i\n_i.load_django()\nwith _i.opened(): pass\n"
-        return self._finish([sys.executable, "-c", opening + code], True, PYTHONPATH=str(ROOT)).out
+        return self._finish([sys.executable, "-c", opening + code], True, PYTHONPATH=str(ROOT), **env).out
+
+    def populate(self):
+        """Add the studies `open`, `closed` and `frozen`, whose people have the tests' one password."""
+        self.python("from tests.fixtures.populate import populate; populate()", BLINDGOLD_URL="")
 
     def start(self, *options, command="serve", port=None, wait=True):
         """Start a server on the public address, or on a free port while another is running there."""

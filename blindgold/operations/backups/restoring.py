@@ -44,7 +44,7 @@ def require_empty() -> None:
     if User.objects.exists() or Study.objects.exists():
         raise Refused(
             "This installation already holds people or studies, and a restore never overwrites. "
-            "Set BLINDGOLD_HOME to a new folder and, on PostgreSQL, DATABASE_URL to a new database."
+            "Set BLINDGOLD_HOME to a new folder or, on PostgreSQL, DATABASE_URL to a new database."
         )
     # A server that was started here has left its link for the first account.
     Invitation.objects.all().delete()
@@ -88,11 +88,14 @@ def tables_as_of(migrations: set[Migration]) -> Iterator[Apps]:
 
 @contextlib.contextmanager
 def files_restored(backup: ZipFile) -> Iterator[None]:
-    """The files are taken away again unless the block succeeds."""
+    """The files are taken away again unless the block succeeds.
+
+    Those already there stay: on the way from SQLite to PostgreSQL, the old database still needs them.
+    """
     with contextlib.ExitStack() as undo:
         for entry in backup.namelist():
-            if entry.startswith(FILES):
-                name = entry.removeprefix(FILES)
+            name = entry.removeprefix(FILES)
+            if entry.startswith(FILES) and not is_stored(backup, entry, name):
                 # A restore that was cut short may have left one.
                 default_storage.delete(name)
                 undo.callback(default_storage.delete, name)
@@ -100,6 +103,13 @@ def files_restored(backup: ZipFile) -> Iterator[None]:
                     default_storage.save(name, File(file))
         yield
         undo.pop_all()
+
+
+def is_stored(backup: ZipFile, entry: str, name: str) -> bool:
+    if not default_storage.exists(name):
+        return False
+    with backup.open(entry) as saved, default_storage.open(name) as stored:
+        return all(saved.read(len(chunk)) == chunk for chunk in stored.chunks()) and not saved.read(1)
 
 
 def restore_rows(backup: ZipFile, registry: Apps) -> None:
