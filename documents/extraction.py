@@ -106,7 +106,7 @@ def _parse(worker: Worker, kind: str, content: bytes | str) -> Extraction:
 def _decoded(source: Source) -> str:
     if source.data.startswith(BINARY_SIGNATURES):
         raise Unreadable("is not the kind of file that its name says. Give it the right suffix, such as .pdf or .docx.")
-    text = storable(decode(source.data, name=source.name))
+    text = storable(decode(source.data, name=source.name, is_html=source.kind == "html"))
     if source.kind != "html":  # Tags do not count towards the limit.
         _check_length(text)
     return text

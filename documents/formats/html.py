@@ -50,14 +50,15 @@ Attributes = dict[str, str]
 
 
 def extract(source: str, *, kind: str = "html", notices: tuple[str, ...] = ()) -> Extraction:
-    well_formed = nh3.clean(
-        source,
+    cleaner = nh3.Cleaner(
         tags={*BREAKS, *INLINE, *VOID},
         clean_content_tags=UNSEEN,
         attributes={"*": ATTRIBUTES},
         url_schemes={"data"},
         link_rel=None,
     )
+    # Twice, since mending a table or dropping a tag can leave a nesting that a browser would take apart.
+    well_formed = cleaner.clean(cleaner.clean(source))
     writer = _Writer()
     writer.feed(GOOGLE_COMMENT.sub("<div hidden>", well_formed))
     writer.close()

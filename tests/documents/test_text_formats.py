@@ -93,7 +93,7 @@ def test_list_numbers_and_filled_fields_are_part_of_the_text():
 
 
 def test_markdown_keeps_typed_numbers_and_shows_tags_as_text():
-    extraction = extract("a.MD", "# Terms\n\n1. One\n3. Three <script>\n\n| A | B |\n|--|--|\n| 1 | 2 |\n")
+    extraction = extract("a.MD", "# Terms\n\n1. One\n3.\xa0Three <script>\n\n| A | B |\n|--|--|\n| 1 | 2 |\n")
     assert extraction.text == "Terms\n\n1. One\n3. Three <script>\n\nA\tB\n1\t2"
     assert [(heading.start, heading.title) for heading in extraction.outline][0] == (0, "Terms")
 
@@ -103,6 +103,24 @@ def test_markdown_keeps_typed_numbers_and_shows_tags_as_text():
 def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
     text = "The supplier’s fee is £500.\nIt is payable to Société Générale within thirty days.\n"
     assert extract("a.txt", text.replace("\n", line_end).encode(encoding)).text == text
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved_as", "text"),
+    [
+        ("windows-1250", "cp1250", "Umowa zawarta w Łodzi pomiędzy spółką a wykonawcą."),
+        ("windows-1251", "cp1251", "Договор заключен между сторонами."),
+        ("iso-8859-1", "cp1252", "The supplier’s “fee” is €500."),
+        ("iso-8859-1", "utf-8", "The supplier’s “fee” is €500."),
+    ],
+)
+def test_a_web_page_is_read_in_the_encoding_that_it_declares(declared, saved_as, text):
+    page = f'<meta http-equiv=Content-Type content="text/html; charset={declared}"><p>{text}'
+    assert extract("a.htm", page.encode(saved_as)).text == text
+
+
+def test_a_misplaced_list_item_cannot_close_the_readers_own_elements():
+    assert "<li><div><li>" not in rewrite("<li><table><div><li>Term").markup
 
 
 def test_nul_is_replaced_and_other_control_characters_stay():

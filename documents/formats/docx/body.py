@@ -199,4 +199,4 @@ def _paragraph_style(layers: list[Element], number: Number | None) -> str:
 
 
 def _twips(length: str) -> int:
-    return int(length) if length.isdecimal() else 0
+    return int(float(length)) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", length) else 0

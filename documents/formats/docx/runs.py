@@ -17,8 +17,8 @@ def characters(element: Element) -> str:
     if element.tag == "t":
         return element.text or ""
     if element.tag == "sym":
-        code = int(element.get("char", "0"), 16)
-        return SYMBOLS.get(code & 0xFF, "\ufffd") if code >= 0xF000 or code < 0x100 else chr(code)
+        code = int(element.get("char") or "0", 16)
+        return chr(code) if 0x100 <= code < 0xD800 else SYMBOLS.get(code & 0xFF, "\ufffd")
     return CHARACTERS.get(element.tag, "")
 
 
