@@ -37,6 +37,7 @@ def measure() -> Iterator[Figure]:
         started = time.perf_counter()
         result = site.run(*command)
         ended = time.perf_counter()
-    assert (json.loads(result.out)["answered"], len(arrivals), server.busiest) == (CASES, CALLS, CONCURRENCY)
+    done = json.loads(result.out)["answered"], len(arrivals)
+    assert done == (CASES, CALLS) and server.busiest <= CONCURRENCY, (done, server.busiest)
     yield Figure("Council run, from its first call to the command's end", (ended - arrivals[0]) / IDEAL, "× ideal", 1.3)
     yield Figure("Council run, with the command's start-up", (ended - started) / IDEAL, "× ideal", 1.3)

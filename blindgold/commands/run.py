@@ -1,5 +1,4 @@
 import argparse
-import gc
 import json
 import math
 import sys
@@ -81,8 +80,6 @@ def _cautions(brief: services.Brief, stored: Run | None) -> list[str]:
 def _run(brief: services.Brief, args: argparse.Namespace) -> None:
     budget = Budget(args.max_tokens, args.max_cost)
     with services.connected(brief.recipe) as connections:
-        # The openai package is large. This spares the collector from walking it during the calls and at exit.
-        gc.freeze()
         stored = services.start_run(brief)
         try:
             with _progress_bar(stored) as show:

@@ -1,5 +1,6 @@
 """The adapter for servers that speak the OpenAI chat protocol."""
 
+import gc
 import json
 import os
 import re
@@ -33,7 +34,7 @@ class Server:
         self.adapter, self.key = adapter, _read_key(adapter)
         options = {"temperature": temperature, "max_tokens": adapter.max_tokens}
         self.options = {name: value for name, value in options.items() if value is not None} | dict(adapter.extra_body)
-        with _without_ambient_settings():
+        with _without_ambient_settings(), _without_collector():
             try:
                 import openai
             except ImportError as error:
@@ -150,3 +151,14 @@ def _without_ambient_settings() -> Iterator[None]:
         yield
     finally:
         os.environ.update(ambient)
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """The client is 600 modules. Walking them while they load, and again at exit, costs half a second."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
