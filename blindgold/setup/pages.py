@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
@@ -21,7 +21,7 @@ from studies.forms import refusals_shown_on
 
 COMMAND_LINE_FLAG = re.compile(r" \(--[a-z-]+[^()]*\)")
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def step(name: str) -> Callable[[View], View]:
@@ -29,7 +29,7 @@ def step(name: str) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def guarded(request: HttpRequest, uid: UUID, **arguments: Any) -> HttpResponse:
+        def guarded(request: HttpRequest, uid: UUID, **arguments: Any) -> HttpResponseBase:
             draft = own_draft(request, uid)
             if not any(found.name == name and found.reachable for found in steps_of(draft)):
                 return go_to(request, draft, next_step(draft))

@@ -96,7 +96,7 @@ def summarise(
     notices = [*archive.notices, *missing_documents(archive, lengths)]
     add_uploads(draft, Kind.SUMMARY, [ContentFile(summary.dump(), name="The archive's summary")])
     file.seek(0)
-    return counts | {"notices": notices, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}  # type: ignore[arg-type]
+    return counts | {"notices": notices, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}  # type: ignore[call-overload]
 
 
 def value_counts(archive: Archive, summary: Summary, role: str) -> list[tuple[str, int]]:

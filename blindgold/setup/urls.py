@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.utils.module_loading import import_string
 
 from blindgold.setup.access import trial_document
@@ -19,7 +19,7 @@ def lazy(view: str) -> Callable[..., HttpResponse]:
     return imported
 
 
-draft_patterns = [
+draft_patterns: list[URLPattern | URLResolver] = [
     path("", lazy("views.resume"), name="setup-resume"),
     *(path(f"{step}/", lazy(f"steps.{step}.page"), name=f"setup-{step}") for step in TITLES),
     path("design/planner/", lazy("steps.design.planner"), name="setup-planner"),

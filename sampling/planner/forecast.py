@@ -70,7 +70,7 @@ class Forecast:
         self, summary: Summary, design: Design, assumed: Assumptions, *, positive: str, classes: int, overlap: int
     ) -> None:
         if design.allocation == "disagreement" and not summary.has_second_arm:
-            raise Refused("A disagreement sample needs a second arm's verdict on every decision. Add its file.")
+            raise Refused("A disagreement sample needs a second arm's verdicts. Add their file under “A second arm”.")
         self.summary, self.design, self.assumed = summary, design, assumed
         self.positive, self.classes, self.overlap = positive, max(classes, 2), overlap
         self.rows = rows = summary.eligible(design.exclude_first_days)

@@ -100,6 +100,14 @@ def test_a_failed_request_leaves_the_form_filled_in_and_a_refusal_is_shown(lead,
     expect(page.get_by_label("Experts")).to_be_focused()
 
 
+def test_enter_goes_on_and_removes_no_file(lead, page_of):
+    lead.start()
+    page = page_of(lead)
+    page.goto(lead.url("files"))
+    page.get_by_label("Name of the study").press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Check the columns")
+
+
 def test_a_file_past_the_limit_is_refused_before_it_is_sent(lead, page_of, settings, tmp_path):
     with (tmp_path / "huge.zip").open("wb") as file:
         file.truncate(settings.MAX_UPLOAD_BYTES + 1)

@@ -101,7 +101,9 @@ def test_an_archive_may_hold_the_text_and_no_verdict(lead):
     assert lead.filled_in("columns") == {"id": "ref", "text": "wording"}
     lead.up_to("classes")
     lead.send("classes", labels="yes\nno", positive="no")
-    lead.send("design")
+    assert lead.filled_in("design")["per_cell"] == 60
+    assert 'value="disagreement"' not in lead.open("design").text
+    lead.send("design", per_cell=6)
     lead.up_to("trial")
     assert "The supplier is liable." in words(lead.send("trial", policy="policy"))
     lead.draw()

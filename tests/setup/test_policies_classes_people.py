@@ -12,7 +12,7 @@ def started(lead):
 def test_policies_uploaded_together_find_their_places_by_name(lead):
     lead.up_to("policies")
     files = [upload("Privacy.md", "# Données\n\nSecret.".encode("cp1252")), upload("PAYMENT.txt", "Fees.")]
-    assert step_of(lead.send("policies", files=files)) == "classes"
+    assert step_of(lead.send("policies", several=files)) == "classes"
     lead.draw()
     assert dict(Study.objects.get().policies.values_list("name", "text")) == {
         "privacy": "# Données\n\nSecret.",
@@ -22,7 +22,7 @@ def test_policies_uploaded_together_find_their_places_by_name(lead):
 
 def test_unfinished_policies_are_kept(lead):
     lead.up_to("policies")
-    page = lead.send("policies", text_0="Fees must be stated.", files=upload("other.md", "Other."))
+    page = lead.send("policies", text_0="Fees must be stated.", several=upload("other.md", "Other."))
     assert 'Still to be written or uploaded: "privacy"' in words(page)
     assert "other.md is named after none of the policies" in words(page)
     assert lead.filled_in("policies")["text_0"] == "Fees must be stated."

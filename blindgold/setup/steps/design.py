@@ -38,11 +38,7 @@ class DesignForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text="Each combination of their values is a cell, and every cell is sampled.",
     )
-    allocation = forms.ChoiceField(
-        label="Share the cases out",
-        choices=[(name, name.capitalize()) for name in ALLOCATIONS],
-        widget=forms.RadioSelect,
-    )
+    allocation = forms.ChoiceField(label="Share the cases out", widget=forms.RadioSelect)
     per_cell = forms.IntegerField(label="Cases per cell", min_value=1, max_value=MAX_CASES)
     size = forms.IntegerField(label="Cases in all", min_value=1, max_value=MAX_CASES)
     overlap = forms.IntegerField(
@@ -60,10 +56,13 @@ class DesignForm(forms.Form):
     flagged = percentage("An arm gives the positive class (%)")
     minutes = forms.FloatField(label="Minutes a label", min_value=0.1, max_value=MAX_MINUTES)
 
-    def __init__(self, *args: Any, draft: Draft, summary: Summary, **options: Any) -> None:
-        super().__init__(*args, initial=starting_point(draft, summary), **options)
+    def __init__(self, data: Any, files: Any = None, *, draft: Draft, summary: Summary) -> None:
+        super().__init__(data, files, initial=starting_point(draft, summary))
         self.fields["strata"].choices = [  # type: ignore[attr-defined]
             (column, f"{column} ({len(values):,})") for column, values in summary.values.items() if len(values) > 1
+        ]
+        self.fields["allocation"].choices = [  # type: ignore[attr-defined]
+            (name, name.capitalize()) for name in ALLOCATIONS if summary.verdict or name != "disagreement"
         ]
         self.fields["exclude_first_days"].disabled = not is_dated(summary)
         self.fields["disagreement"].disabled = summary.has_second_arm
@@ -84,12 +83,16 @@ def starting_point(draft: Draft, summary: Summary) -> dict[str, Any]:
     """What was saved, as far as it still fits the archive, or else the usual design."""
     usable = [column for column, values in summary.values.items() if len(values) > 1]
     strata = [column for column in (draft.column("policy") or "policy", summary.verdict) if column in usable]
-    cases = min(len(summary.days), Design.per_cell * math.prod(len(summary.values[column]) for column in strata))
-    usual = vars(Design()) | {"strata": strata, "overlap": min(USUAL_OVERLAP, math.ceil(cases / 4))}
+    per_cell = Design.per_cell if strata else Design.size  # With one cell, six cases would be the whole study.
+    cases = min(len(summary.days), per_cell * math.prod(len(summary.values[column]) for column in strata))
+    overlap = min(USUAL_OVERLAP, math.ceil(cases / 4))
+    usual = vars(Design()) | {"strata": strata, "per_cell": per_cell, "overlap": overlap}
     usual["minutes"] = Assumptions.minutes
     usual |= {key: round(getattr(Assumptions, key) * 100) for key in ("accuracy", "disagreement", "flagged")}
     answers = usual | draft.answers.get("design", {})
     answers["strata"] = [column for column in answers["strata"] if column in usable]
+    if answers["allocation"] == "disagreement" and not summary.verdict:
+        answers["allocation"] = Design.allocation
     answers["exclude_first_days"] *= is_dated(summary)
     return {
         key: int(value) if isinstance(value, float) and value.is_integer() else value for key, value in answers.items()
@@ -150,7 +153,7 @@ def set_second_arm(draft: Draft, file: UploadedFile | None) -> None:
     labels, columns = draft.answers["classes"]["labels"], draft.answers.get("columns", {})
     verdicts = None
     if file is not None:
-        verdicts = read_second_arm(file, name=file.name, labels=labels, encoding=columns.get("encoding"))  # type: ignore[arg-type]
+        verdicts = read_second_arm(file, name=file.name, labels=labels, encoding=columns.get("encoding"))
     with reporting(draft) as progress:
         summarise_archive(draft, columns, arm=verdicts, progress=progress)
     remove_trials(draft)

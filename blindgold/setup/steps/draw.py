@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 
@@ -21,7 +21,7 @@ from studies.errors import Refused
 from studies.models import Member, Role
 
 
-def page(request: HttpRequest, uid: UUID) -> HttpResponse:
+def page(request: HttpRequest, uid: UUID) -> HttpResponseBase:
     """The form may come twice, from a double click or a reload, when its draft has already become the study."""
     name = request.POST.get("study", "").replace("\0", "")
     leads = Member.objects.admitted().filter(user=user_of(request), role=Role.LEAD)

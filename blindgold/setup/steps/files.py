@@ -113,7 +113,7 @@ def add_documents(draft: Draft, files: list[UploadedFile]) -> None:
     if any(name.lower().endswith(".zip") for name in names):
         if len(files) > 1:
             raise Refused("Choose either one ZIP file or the documents themselves.")
-        Zip(files[0], name=names[0])  # type: ignore[arg-type]
+        Zip(files[0], name=names[0])
         start_over(draft, REMOVABLE["documents"])
         add_uploads(draft, Kind.ZIP, files)
     elif files:

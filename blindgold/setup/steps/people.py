@@ -48,9 +48,9 @@ class PeopleForm(forms.Form):
         help_text="They add arms and read results, and change no label.",
     )
 
-    def __init__(self, *args: Any, draft: Draft, **options: Any) -> None:
+    def __init__(self, data: Any, files: Any, *, draft: Draft) -> None:
         saved = draft.answers.get("people", {})
-        super().__init__(*args, initial={role: "\n".join(emails) for role, emails in saved.items()}, **options)
+        super().__init__(data, files, initial={role: "\n".join(emails) for role, emails in saved.items()})
         self.owner, self.overlap = draft.owner.email, draft.answers["design"]["overlap"]
 
     def clean(self) -> None:

@@ -27,12 +27,12 @@ ONLY_POLICY = "policy"
 
 
 class PoliciesForm(forms.Form):
-    files = ManyFilesField(label="Upload several at once", required=False)
+    several = ManyFilesField(label="Upload several at once", required=False)
 
-    def __init__(self, *args: Any, texts: Sequence[tuple[str, str]], may_name: bool, **options: Any) -> None:
-        super().__init__(*args, use_required_attribute=False, **options)
+    def __init__(self, data: Any, files: Any, *, texts: Sequence[tuple[str, str]], may_name: bool) -> None:
+        super().__init__(data, files, use_required_attribute=False)
         self.names, self.may_name = [name for name, _ in texts], may_name
-        self.fields["files"].help_text = (
+        self.fields["several"].help_text = (
             "Each file becomes a policy of its name."
             if may_name
             else "Each file goes to the policy that it is named after."
@@ -53,7 +53,8 @@ class PoliciesForm(forms.Form):
 
     def texts(self) -> dict[str, str]:
         """Each policy's text, which may still be empty. Faults become the form's errors."""
-        data, texts = self.cleaned_data, {}
+        data = self.cleaned_data
+        texts: dict[str, str] = {}
         for number, name in enumerate(self.names):
             file, text = data.get(f"file_{number}"), data.get(f"text_{number}", "")
             if file:
@@ -71,7 +72,7 @@ class PoliciesForm(forms.Form):
     def add_files(self, texts: dict[str, str]) -> list[str]:
         """Read the files that were uploaded together. Returns the problems of those that were left out."""
         problems = []
-        for file in self.cleaned_data.get("files", []):
+        for file in self.cleaned_data.get("several", []):
             name = match_name(stem(file), texts) or (stem(file) if self.may_name and len(texts) < MAX_VALUES else None)
             try:
                 if name is None:
