@@ -50,8 +50,10 @@ def measure() -> Iterator[Figure]:
 def seconds(visitor: Visitor, url: str) -> float:
     start = time.perf_counter()
     page = visitor.open(url)
-    assert page.status == 200 and "council" in page.text and "1000" in page.text.replace(",", "")
-    return time.perf_counter() - start
+    taken = time.perf_counter() - start
+    assert page.status == 200 and all(arm in page.text for arm in ARMS)
+    assert "of 1,000 sampled cases" in page.text or '"sampled": 1000' in page.text
+    return taken
 
 
 def frozen_study(site: Installation) -> Visitor:

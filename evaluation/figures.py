@@ -27,6 +27,12 @@ def points_range(figure: Mapping[str, Any]) -> str:
     return " to ".join(map(points, figure["interval"])) if figure["interval"] else UNDEFINED
 
 
+def decimals(figure: Mapping[str, Any], places: int) -> str:
+    """A figure that is no share, such as a kappa, with its interval."""
+    values = (figure["estimate"], *figure["interval"])
+    return "{} ({} to {})".format(*(f"{value:z.{places}f}".replace("-", "−") for value in values))
+
+
 def amount(value: float | None) -> str:
     """Tokens, money or milliseconds: whole when large, and to three digits when small."""
     if value is None:

@@ -113,6 +113,11 @@ class Comparison(models.Model):
         return named.get(self.candidate.lower()), named.get(self.baseline.lower())
 
     @property
+    def lacks_tokens(self) -> bool:
+        """Known without looking at any answer: the archive's own verdicts never come with tokens."""
+        return self.preset == "strict" and any(arm and arm.name == ARCHIVE and arm.drawn_with for arm in self.arms())
+
+    @property
     def has_report(self) -> bool:
         return self.study.is_frozen and all(self.arms())
 

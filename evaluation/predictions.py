@@ -63,6 +63,7 @@ def read_answer(table: Table, row: Row, verdict: str) -> Answer:
 
 
 def measured(table: Table, row: Row, column: str) -> float | None:
+    settle_mark(table, row, column)
     value = table.number(row, column)
     if value is not None and not 0 <= value <= LIMITS[column]:
         table.complain(row, f"the {column} {quoted(row[column])} is not between 0 and {LIMITS[column]:,}.")
@@ -84,8 +85,14 @@ def whole_number(table: Table, row: Row, column: str) -> int | None:
     """In a count, the mark in 1,234 separates thousands. So does that in 150.000, unless the file shows otherwise."""
     counts = {mark: int(value) for mark, value in readings(row[column]).items() if value.is_integer()}
     if len(set(counts.values())) > 1:
-        if column not in table.decimal_marks:
-            table.decimal_marks[column] = decimal_mark_of(table.texts(column))
+        settle_mark(table, row, column)
         if mark := table.options.decimal_mark or table.decimal_marks[column]:
             return counts[mark]
     return max(counts.values(), default=None)
+
+
+def settle_mark(table: Table, row: Row, column: str) -> None:
+    """A column of values such as 3.928 cannot show its own decimal mark, but the other measures may."""
+    if column not in table.decimal_marks and len(set(readings(row[column]).values())) > 1:
+        others = (text for other in LIMITS if table.has(other) for text in table.texts(other))
+        table.decimal_marks[column] = decimal_mark_of(table.texts(column)) or decimal_mark_of(others)

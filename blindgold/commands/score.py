@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from evaluation.figures import amount, amount_range, points, points_range, share, share_range, usage_in_words
+from evaluation.figures import amount, amount_range, decimals, points, points_range, share, share_range, usage_in_words
 from evaluation.scoring.files import ScoreFiles, read_score_files
 from evaluation.scoring.metrics import METRICS
 from evaluation.scoring.pairs import Pair
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     if files.gold.empty_cells:
         warn(f"No case is finished in {listed(files.gold.empty_cells)}, so the scores leave those cells out.")
     if not labels:
-        warn_of_strange_verdicts(files)
+        warn_of_strange_classes(files)
     print(json.dumps(summary, indent=2, allow_nan=False) if args.json else "\n".join(lines(summary)))
 
 
@@ -81,7 +81,11 @@ def first_pair(files: ScoreFiles) -> Pair | None:
     return Pair(files.gold, first, second, files.agreeing_cells)
 
 
-def warn_of_strange_verdicts(files: ScoreFiles) -> None:
+def warn_of_strange_classes(files: ScoreFiles) -> None:
+    """Without declared classes, a misspelt one shows only by being absent from the other files."""
+    said = {repeats[0].verdict for answers in files.arms.values() for repeats in answers.values()}
+    if unsaid := sorted({case.label for case in files.gold.decided} - said - {files.gold.positive}):
+        warn(f"No arm ever answers {listed(unsaid)}. If that is a misspelt label, mend it in the cases file.")
     known = {case.label for case in files.gold.decided} | {files.gold.positive, ""}
     for name, answers in files.arms.items():
         if strange := sorted({answers[case.id][0].verdict for case in files.gold.decided} - known):
@@ -116,8 +120,7 @@ def lines(summary: Mapping[str, Any]) -> Iterator[str]:
 
 def extras(calibration: Mapping[str, Any] | None, costs: Mapping[str, Any]) -> Iterator[str]:
     if calibration:
-        brier, (low, high) = calibration["brier"]["estimate"], calibration["brier"]["interval"]
-        yield f"  Brier score {brier:.3f} ({low:.3f} to {high:.3f}); AUARC {calibration['auarc']:.3f}"
+        yield f"  Brier score {decimals(calibration['brier'], 3)}; AUARC {calibration['auarc']:.3f}"
     for key, words in (("tokens", "tokens"), ("money", "cost")):
         if costs[key]:
             yield f"  {words} per case: {usage_in_words(costs[key])}"

@@ -15,6 +15,7 @@ from evaluation.differences import differences_between
 from evaluation.models import Arm, Comparison
 from evaluation.reports import history, sentences
 from evaluation.reports.cautions import cautions
+from evaluation.reports.reservations import reservations
 from evaluation.reports.results import Results
 from evaluation.reports.sisters import other_studies
 from evaluation.rules import TOLERANCE
@@ -89,7 +90,7 @@ def build_report(results: Results, comparison: Comparison, version: int | None =
     words = {
         "headline": sentences.headline(report),
         "stakes": sentences.stakes(report),
-        "reservations": sentences.reservations(report),
+        "reservations": reservations(report),
         "cautions": cautions(report, comparison, results),
     }
     return words | report
@@ -109,7 +110,7 @@ def agreement(results: Results, gold_set: GoldSet) -> dict[str, Any]:
         "cases": measured.shared_items,
         "raw": {"estimate": measured.raw.value, "interval": measured.raw.interval},
         "kappa": {"estimate": kappa.value, "interval": kappa.interval},
-        "alpha": measured.alpha.value,
+        "alpha": {"estimate": measured.alpha.value, "interval": measured.alpha.interval},
         "ambiguous_share": read_twice.count(AMBIGUOUS) / len(read_twice) if read_twice else None,
         "in_words": " ".join(noise_in_words(measured)),
     }

@@ -51,7 +51,9 @@ def percent_tick(value: float) -> str:
 
 
 def short(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+    """Both ends stay, since long names often differ only in their version."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
 
 
 def interval_rows(rows: Sequence[tuple[str, str, Mapping[str, Any]]], scale: Scale) -> Chart:

@@ -14,7 +14,7 @@ FAILINGS = {
     "margin": "the size of the gain",
     "recall": "recall",
     "lift": "the size of the gain",
-    "interval": "certainty",
+    "interval": "the interval",
     "tokens": "tokens",
     "false_positives": "false positives",
 }
@@ -85,8 +85,8 @@ def headline(report: Report) -> str:
         Outcome.INCONCLUSIVE: f"Inconclusive, so no claim is made for {candidate}",
     }[report["outcome"]]
     ahead = (lead_of(report)["estimate"] or 0) > TOLERANCE
-    if failed := [FAILINGS[condition["name"]] for condition in report["conditions"] if condition["holds"] is False]:
-        verdict = f"{'but' if ahead else 'and'} it fails the rule on {in_a_row(failed)}"
+    if failed := [f"on {FAILINGS[each['name']]}" for each in report["conditions"] if each["holds"] is False]:
+        verdict = f"{'but' if ahead else 'and'} it fails the rule {in_a_row(failed)}"
     else:
         verdict = "and it meets every condition of the rule"
     return f"{opening}: its weighted {metric} {against(report)} that of {baseline}, {verdict}."
@@ -118,77 +118,27 @@ def against(report: Report) -> str:
 
 
 def stakes(report: Report) -> str:
-    """The difference in decisions and in money, for whoever pays. Empty when no case was scored."""
+    """The difference in cases and in what they cost, for whoever pays. Empty when no case was scored."""
     lead, terms = report["difference"], report["comparison"]
     if not lead["interval"]:
         return ""
     gain, low, high = (round(value * BATCH) for value in (lead["estimate"], *lead["interval"]))
-    span = f"{more_or_fewer(low)} to {more_or_fewer(high)}"
-    said = (
-        f"In {BATCH:,} decidable cases like the archive's, {terms['candidate']} would get "
-        f"{f'about {more_or_fewer(gain)}' if gain else 'about as many'} right {'than' if gain else 'as'} "
-        f"{terms['baseline']} (95% interval: {span})."
-    )
-    for unit, words in (
-        ("money", "would cost about {} against {}"),
-        ("tokens", "would take about {} tokens against {}"),
-    ):
-        spent = [costs[unit] for costs in both(report, "costs")]
-        if all(spent):
-            return f"{said} It {words.format(*(roughly(usage['mean'] * BATCH) for usage in spent))}."
-    return said
+    compared = f"{more_or_fewer(gain)} right than" if gain else "as many right as"
+    return (
+        f"Of {BATCH:,} decidable cases like the archive's, {terms['candidate']} would get about {compared} "
+        f"{terms['baseline']} (95% interval: {more_or_fewer(low)} to {more_or_fewer(high)}). {bill(report)}"
+    ).strip()
 
 
 def more_or_fewer(count: int) -> str:
     return f"{abs(count):,} {'fewer' if count < 0 else 'more'}"
 
 
-def reservations(report: Report) -> list[str]:
-    """What stands next to the outcome. None of it changes the outcome, which holds as signed."""
-    terms, found = report["comparison"], about_luck(report)
-    if pivotal := len(report["pivotal_cases"]):
-        which = "There is 1 such case" if pivotal == 1 else f"There are {pivotal:,} such cases"
-        found.append(f"Changing a single label would reverse this outcome. {which}, listed below.")
-    if terms["withdrawn_at"]:
-        found.append(f"This comparison was withdrawn: “{terms['withdrawal_reason']}”")
-    found.extend(about_versions(report))
-    found.extend(
-        f"The study {other['name']}, on the same archive, applied the same rule with the outcome “{each['outcome']}”."
-        for other in report["other_studies"]
-        for each in other["outcomes"]
-        if each["same_rule"] and each["outcome"] not in (report["outcome"], Outcome.UNDECIDED)
-    )
-    if report["simulated"]:
-        found.append("This report rests on simulated data. It says nothing about any real system.")
-    return list(dict.fromkeys(found))
-
-
-def about_luck(report: Report) -> list[str]:
-    lead = lead_of(report)
-    runs = (
-        f"the 95% interval of the difference in {report['comparison']['metric']} runs from {points_range(lead)} points"
-    )
-    if report["indistinguishable"]:
-        return [f"These data cannot tell the two arms apart: {runs}, which includes zero."]
-    if lead["interval"] and lead["interval"][0] + TOLERANCE < needed_lead(report) < lead["interval"][1] - TOLERANCE:
-        asked = points(needed_lead(report))
-        return [
-            f"The lead is beyond luck, but it may lie on either side of the {asked} that the rule asks for: {runs}."
-        ]
-    return []
-
-
-def about_versions(report: Report) -> list[str]:
-    version, first, newest = report["gold_version"], report["versions"][0], report["versions"][-1]
-    found = []
-    if version > 1:
-        found.append(
-            f"The gold set was changed after results were visible. This is version {version}; "
-            f"on version 1 the outcome is “{first['outcome']}”."
-        )
-    if version < newest["version"]:
-        found.append(
-            f"The gold set has since been amended. This report keeps version {version}; "
-            f"on version {newest['version']} the outcome is “{newest['outcome']}”."
-        )
-    return found
+def bill(report: Report) -> str:
+    """In money if both arms report it, or else in tokens."""
+    for unit, words in (("money", "cost"), ("tokens", "token count")):
+        if all(spent := [costs[unit] for costs in both(report, "costs")]):
+            ours, theirs = (usage["mean"] * BATCH for usage in spent)
+            times = f"{roughly(ours / theirs)} times as high: " if ours and theirs else ""
+            return f"Its {words} for them would be about {times}{roughly(ours)} against {roughly(theirs)}."
+    return ""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from unicodedata import normalize
 
 from evaluation.predictions import NO_ROW, read_predictions, whole_number
 from evaluation.scoring.gold import AMBIGUOUS, Answers, Gold, GoldCase
@@ -77,6 +78,7 @@ def read_cases(path: Path, classes: Classes, options: TableOptions) -> tuple[Gol
     columns = ["id", "label", "cell", "cell_size"]
     with read_table(path, required=columns, optional=["arms_agree", "key"], options=options) as table:
         for row in table:
+            row["cell"] = normalize("NFC", row["cell"])
             label = AMBIGUOUS if loose(row["label"]) == AMBIGUOUS else classes.read(table, row, "label")
             if not row["id"] or row["id"] in cases:
                 table.complain(row, f"the id {quoted(row['id'])} is empty or repeated. Give each case one row.")

@@ -10,9 +10,16 @@ from evaluation.standing import Standing
 
 register = template.Library()
 
-FILTERS = ("share", "share_range", "points", "points_range", "amount", "amount_range", "roughly", "p_value", "moment")
-for name in FILTERS:
-    register.filter(getattr(figures, name))
+register.filter(figures.share)
+register.filter(figures.share_range)
+register.filter(figures.points)
+register.filter(figures.points_range)
+register.filter(figures.amount)
+register.filter(figures.amount_range)
+register.filter(figures.roughly)
+register.filter(figures.decimals)
+register.filter(figures.p_value)
+register.filter(figures.moment)
 
 
 @register.filter

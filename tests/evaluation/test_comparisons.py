@@ -91,6 +91,11 @@ def test_signers_are_told_when_a_lift_is_out_of_reach(cast):
     )
 
 
+def test_signers_are_told_that_the_archive_cannot_meet_a_condition_on_tokens(cast):
+    pages = [words(write_comparison(cast, rule=rule)) for rule in ("strict", "margin")]
+    assert ["this rule can never keep new" in page for page in pages] == [True, False]
+
+
 def test_a_withdrawn_comparison_stays_in_every_report_with_its_outcome(cast):
     upload(cast, "new")
     write_comparison(cast, margin="90")

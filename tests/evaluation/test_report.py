@@ -32,8 +32,9 @@ def test_the_stakes_are_given_in_cases_and_in_what_they_cost(decided):
     write_comparison(decided, candidate="dear", baseline="cheap")
     ahead, behind = report_of(decided, 2), report_of(decided, 3)
     assert f"new would get about {ahead['difference']['estimate'] * 1000:.0f} more right than cheap" in ahead["stakes"]
-    assert ahead["stakes"].endswith("It would take about 500,000 tokens against 30,000.")
-    assert "fewer right than cheap" in behind["stakes"] and behind["stakes"].endswith("cost about 60 against 2.")
+    assert ahead["stakes"].endswith("about 17 times as high: 500,000 against 30,000.")
+    assert "fewer right than cheap" in behind["stakes"]
+    assert behind["stakes"].endswith("Its cost for them would be about 30 times as high: 60 against 2.")
     assert behind["headline"].endswith("below that of cheap, and it fails the rule on the size of the gain.")
 
 

@@ -81,6 +81,22 @@ def test_token_counts_are_read_as_the_file_means_them(score, counts, mean):
     assert json.loads(score(CASES, arm).out)["costs"]["a"]["tokens"]["unweighted"] == mean
 
 
+def test_one_column_settles_the_decimal_mark_of_another(score):
+    for confidence, latency in (("0,8", 3928), ("0.8", 3.928)):
+        arm = "id;verdict;confidence;latency_ms\n" + "".join(f"{id};ok;{confidence};3.928\n" for id in "1234")
+        assert json.loads(score(CASES, arm).out)["costs"]["a"]["latency_ms"]["median"]["estimate"] == latency
+
+
+def test_a_cell_is_one_cell_however_its_accents_are_stored(score):
+    mixed = CASES.replace(",x,", ",e\u0301,", 1).replace(",x,", ",é,")
+    assert json.loads(score(mixed, ARM).out)["accuracy"] == json.loads(score(CASES, ARM).out)["accuracy"]
+
+
+def test_a_gold_label_that_no_arm_gives_is_pointed_out(score):
+    assert 'No arm ever answers "okay"' in score(CASES.replace("2,ok", "2,okay"), ARM).err
+    assert score(CASES, ARM).err == ""
+
+
 def test_an_arm_may_name_cases_by_key(score):
     keyed = "id,label,cell,cell_size,key\n1,bad,x,9,k1\n2,ok,x,9,k2\n"
     assert json.loads(score(keyed, "id,verdict\nk1,bad\n2,bad\n").out)["accuracy"]["a"]["estimate"] == 0.5
