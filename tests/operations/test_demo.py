@@ -22,12 +22,28 @@ REAL_SETTINGS = {"DATABASE_URL": "postgresql://%2Fno-such-folder/real", "BLINDGO
 
 
 @pytest.fixture(scope="module")
-def demo():
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with ZipFile(next(folder.glob("*.whl"))) as wheel:
+        yield wheel
+
+
+def test_the_wheel_holds_every_file_of_the_product_and_nothing_else(wheel):
+    def files(folder, prefix=""):
+        paths = [path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+        return {prefix + path.relative_to(ROOT).as_posix() for path in paths if not path.name.startswith(".")}
+
+    packages = [path.parent for path in ROOT.glob("*/__init__.py") if path.parent.name not in ("tests", "bench")]
+    wanted = set().union(*map(files, packages), *(files(ROOT / name, "blindgold/") for name in ("templates", "static")))
+    assert {name for name in wheel.namelist() if ".dist-info/" not in name and "/." not in name} == wanted
+
+
+@pytest.fixture(scope="module")
+def demo(wheel):
     with installation(sqlite=True, **REAL_SETTINGS) as site:
-        build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", site.folder]
-        subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-        with ZipFile(next(site.folder.glob("*.whl"))) as wheel:
-            wheel.extractall(site.folder / "installed")
+        wheel.extractall(site.folder / "installed")
         # Without `site` (-S), Python finds the dependencies here but not the editable install's way to the checkout.
         site.env["PYTHONPATH"] = os.pathsep.join([str(site.folder / "installed"), sysconfig.get_path("purelib")])
         site.program = (sys.executable, "-S", "-m", "blindgold")
