@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from labelling.models import Assignment
 from sampling.models import Case
 from studies.errors import Refused
+from studies.hashing import digest
 from studies.models import Member, Study
 
 
@@ -30,7 +31,8 @@ def share_out(*, study: Study, overlap: int, seed: int) -> None:
     piles = deal(cases[:overlap], sorted(cases[overlap:], key=lambda case: case.cell_id), experts)
     assignments = []
     for expert, pile in piles.items():
-        random.Random(f"order:{seed}:{expert}").shuffle(pile)
+        # Not a shuffle: an expert who guessed the seed could undo that, and so find the cells and the overlap.
+        pile.sort(key=lambda case: digest([seed, str(expert), case.archive_id]))
         assignments += [Assignment(case=case, expert=expert, position=n) for n, case in enumerate(pile, 1)]
     Assignment.objects.bulk_create(assignments)
 

@@ -34,6 +34,13 @@ def test_each_expert_has_an_order_of_their_own(make_cast):
     assert first != second != sorted(second)
 
 
+def test_an_experts_order_owes_nothing_to_the_cells_or_the_overlap(make_cast):
+    everything = piles(make_cast(experts=1, overlap=0, join=False))[0]
+    for overlap in (0, 4, 12):
+        pile = piles(make_cast(name=f"overlap-{overlap}", overlap=overlap, join=False))[0]
+        assert pile == [case for case in everything if case in pile]
+
+
 def test_every_pair_of_experts_meets(make_cast):
     held = [set(pile) for pile in piles(make_cast(experts=4, overlap=6, join=False))]
     assert [len(one & other) for index, one in enumerate(held) for other in held[:index]] == [1] * 6
