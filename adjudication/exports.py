@@ -37,6 +37,8 @@ def export(*, study: Study, what: str, format: str, by: User | None, version: in
         raise Refused("A workbook’s cell cannot hold a whole document. Export inputs as csv or jsonl.")
     if what != "inputs":
         require_phase(study, Phase.FROZEN, to=f"export {what}")
+    if version is not None and what not in ("gold", "ambiguous", "cases"):
+        raise Refused(f"{what} is the same in every version of the gold set. Leave the version out.")
     data = write_table(*table(study, what, version), format)
     with transaction.atomic():
         record(lock(study), "export made", by=by, what=what, format=format, sha256=digest_bytes(data))

@@ -45,7 +45,8 @@ def add_ruling(
 ) -> bool:
     """Return False for a repeated request, which adds nothing."""
     last = case.rulings.select_related("by").last()
-    if last and (last.ruling, last.note, last.by) == (ruling, note, by):
+    same_step = last and (last.gold_version > 1) == (gold_version > 1)
+    if last and same_step and (last.ruling, last.note, last.by) == (ruling, note, by):
         return False
     if last and seen is not None and seen != last.number:
         raise Refused(

@@ -10,19 +10,24 @@ from studies.audit import record
 from studies.models import Study, User
 from studies.services import lock
 
-# A longer silence is a break, and counts as this much.
+# A longer silence counts as this much if the expert then answers, and as a break if they open a case instead.
 LONGEST_STRETCH = timedelta(minutes=30)
+# A clock that was set this recently is left alone, which spares a write.
+FRESH = timedelta(minutes=1)
+
+
+def silence(assignment: Assignment, now: datetime) -> timedelta:
+    return now - assignment.clock_started_at if assignment.clock_started_at else timedelta()
 
 
 def seconds_so_far(assignment: Assignment, now: datetime) -> float:
-    running = now - assignment.clock_started_at if assignment.clock_started_at else timedelta()
-    return assignment.seconds + min(running, LONGEST_STRETCH).total_seconds()
+    return assignment.seconds + min(silence(assignment, now), LONGEST_STRETCH).total_seconds()
 
 
-def start_clock(assignment: Assignment, *, others_stopped: bool = False) -> None:
-    """Call it whenever a case is shown to its expert during labelling."""
+def start_clock(assignment: Assignment, *, typing: bool = False, others_stopped: bool = False) -> None:
+    """Call it whenever a case is shown to its expert during labelling, and when they type in it."""
     now = timezone.now()
-    if assignment.clock_started_at and now - assignment.clock_started_at < LONGEST_STRETCH:
+    if assignment.clock_started_at and silence(assignment, now) < FRESH:
         return
     study = assignment.expert.study
     if study.first_opened_at is None:
@@ -30,13 +35,17 @@ def start_clock(assignment: Assignment, *, others_stopped: bool = False) -> None
     if not others_stopped:
         running = Assignment.objects.filter(expert=assignment.expert_id, clock_started_at__isnull=False)
         for left in running.exclude(pk=assignment.pk).order_by():
-            set_clock(left, now, running=False)
-    set_clock(assignment, now, running=True)
+            set_clock(left, seconds_but_a_break(left, now), started_at=None)
+    set_clock(assignment, (seconds_so_far if typing else seconds_but_a_break)(assignment, now), started_at=now)
 
 
-def set_clock(assignment: Assignment, now: datetime, *, running: bool) -> None:
+def seconds_but_a_break(assignment: Assignment, now: datetime) -> float:
+    return assignment.seconds if silence(assignment, now) > LONGEST_STRETCH else seconds_so_far(assignment, now)
+
+
+def set_clock(assignment: Assignment, seconds: float, *, started_at: datetime | None) -> None:
     unchanged = Assignment.objects.filter(pk=assignment.pk, version=assignment.version)
-    unchanged.update(seconds=seconds_so_far(assignment, now), clock_started_at=now if running else None)
+    unchanged.update(seconds=seconds, clock_started_at=started_at)
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, Q
 
-from labelling.models import State
+from labelling.models import Draft, State
 from studies.audit import record
 from studies.errors import Refused
 from studies.formatting import counted
@@ -20,14 +20,21 @@ class Losses:
     cases: int
     overlap: int
     cells: int
+    # Saved answers with a change that was typed but not saved.
+    drafts: int
 
     def sentences(self) -> list[str]:
-        return [
-            f"{counted(self.cases, 'case')} would have no label.",
-            f"{counted(self.overlap, 'overlap case')} would not be read twice, so would not count toward agreement.",
-            f"{counted(self.cells, 'whole cell')} would have no labelled case"
-            + (", so scores would cover only part of the archive and no rule could decide." if self.cells else "."),
+        losses = [
+            (self.cases, "case", "would have no label"),
+            (self.overlap, "overlap case", "would not be read twice, so would not count toward agreement"),
+            (
+                self.cells,
+                "whole cell",
+                "would have no labelled case, so scores would cover only part of the archive and no rule could decide",
+            ),
+            (self.drafts, "saved answer", "would stand without a change that its expert has typed but not saved"),
         ]
+        return [f"{counted(number, noun)} {fate}." for number, noun, fate in losses if number]
 
 
 def losses_of(study: Study) -> Losses:
@@ -47,6 +54,7 @@ def losses_of(study: Study) -> Losses:
         cases=sum(not done for _, _, done, _ in cases),
         overlap=sum(done < 2 <= done + due for _, _, done, due in cases),
         cells=len({cell for _, cell, *_ in cases} - covered),
+        drafts=Draft.objects.filter(assignment__expert__study=study, assignment__state=State.LABELLED).count(),
     )
 
 

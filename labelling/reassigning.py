@@ -28,8 +28,8 @@ class Moves:
         said = [f"Moved {counted(self.moved, 'case')}."] if self.moved else []
         if self.stuck:
             said.append(
-                f"{counted(self.stuck, 'case')} could not move: one expert never gets both sides of an overlap, "
-                "or a case that they passed on. Choose or add another expert."
+                f"{counted(self.stuck, 'case')} could not move, for want of an expert who may take over. "
+                "Nobody gets both sides of an overlap, or a case that they passed on. Choose or add another expert."
             )
         return " ".join(said)
 
@@ -100,6 +100,10 @@ def reassign(
     study = lock(study)
     require_role(by, study, Role.LEAD)
     require_phase(study, Phase.LABELLING, to="reassign cases")
+    if to and to.removed_at:
+        raise Refused(f"{to} has been removed from the study. Choose another expert.")
+    if to and which.filter(expert=to).exists():
+        raise Refused(f"These cases are already with {to}. Choose another expert.")
     moves = hand_over(study, which.of(study).unlabelled().select_related("case"), by=by, to=to, most=most)
     if not moves.moved:
         raise Refused(str(moves) or "There is no such open or passed case to move.")

@@ -36,6 +36,8 @@ def reassign_cases(request: HttpRequest, name: str) -> HttpResponse:
 
 def close(request: HttpRequest, name: str) -> HttpResponse:
     lead = membership(request, name, Role.LEAD)
+    if request.method == "POST" and lead.study.phase == Phase.ADJUDICATION:
+        return redirect("agreement", name)  # A double click.
     require_phase(lead.study, Phase.LABELLING, to="close labelling")
     if request.method == "POST":
         close_labelling(study=lead.study, by=lead.user, force="force" in request.POST)

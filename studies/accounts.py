@@ -60,7 +60,10 @@ def require_right_to_reset(by: User | None, user: User) -> None:
         return
     led = by.memberships.admitted().filter(role=Role.LEAD).values("study")
     if user.can_create_studies or user.memberships.admitted().exclude(study__in=led).exists():
-        raise Forbidden(f"Ask whoever runs the server to run: blindgold reset-password {user.email}")
+        raise Forbidden(
+            f"{user.email} may create studies, or belongs to one that you do not lead. "
+            f"Ask whoever runs the server to run: blindgold reset-password {user.email}"
+        )
 
 
 @transaction.atomic

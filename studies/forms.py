@@ -33,7 +33,7 @@ def class_choices(labels: list[str]) -> list[tuple[str, str]]:
 
 
 @contextmanager
-def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
+def refusals_shown_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
     """Put a service's refusal on the form, so that the person keeps what they typed."""
     try:
         yield
@@ -41,7 +41,7 @@ def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
         raise
     except Refused as refusal:
         for problem in refusal.problems:
-            form.add_error(None, problem)
+            form.add_error(field, problem)
 
 
 class SignInForm(AuthenticationForm):

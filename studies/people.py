@@ -41,6 +41,7 @@ def add_person(*, study: Study, email: str, role: Role, by: User | None) -> Link
     if member.role != role:
         if Role.EXPERT in (member.role, role):
             raise Refused(f"{user.email} has been this study's {member.role}, and an expert holds no other role.")
+        require_another_lead(member)
         member.role = role
     member.removed_at = None
     # Whoever makes a link could have used it. So an account that someone else vouched for must show this invitation.
@@ -51,12 +52,18 @@ def add_person(*, study: Study, email: str, role: Role, by: User | None) -> Link
     return issue_link(Purpose.JOIN, by=by, user=user, member=member)
 
 
+def require_another_lead(member: Member) -> None:
+    """A lead who has joined gives way only to one who has: an invitation may have gone to a mistyped address."""
+    members = Member.objects.admitted() if member.joined_at else Member.objects.current()
+    if member.role == Role.LEAD and not members.filter(study=member.study, role=Role.LEAD).exclude(pk=member.pk):
+        raise Refused("A study needs a lead. Add another one first, and wait until they have accepted the invitation.")
+
+
 @transaction.atomic
 def remove_person(*, member: Member, by: User | None) -> None:
     study = lock(member.study)
     require_role(by, study, Role.LEAD)
-    if member.role == Role.LEAD and not study.members.current().filter(role=Role.LEAD).exclude(pk=member.pk).exists():
-        raise Refused("A study needs a lead. Add another one first.")
+    require_another_lead(member)
     member.removed_at = timezone.now()
     member.save(update_fields=["removed_at"])
     member.invitations.update(expires_at=member.removed_at)

@@ -8,6 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from studies.access import user_of
 from studies.accounts import accept, invite_creator, resets_of
@@ -62,6 +63,7 @@ def account(request: HttpRequest) -> HttpResponse:
     form.fields["new_password1"].help_text = ChoosePasswordForm.base_fields["new_password1"].help_text
     if form.is_valid():
         update_session_auth_hash(request, form.save())
+        resets_of(user).filter(expires_at__gt=timezone.now()).update(expires_at=timezone.now())
         messages.success(request, "Your password is changed, and you are signed out everywhere else.")
         return redirect("account")
     return render(request, "studies/account.html", {"form": form, "resets": resets_of(user)})

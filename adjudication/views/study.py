@@ -68,6 +68,8 @@ def queue(request: HttpRequest, name: str) -> HttpResponse:
 
 def freeze_study(request: HttpRequest, name: str) -> HttpResponse:
     lead = membership(request, name, Role.LEAD)
+    if request.method == "POST" and lead.study.is_frozen:
+        return redirect("gold", name)  # A double click.
     require_phase(lead.study, Phase.ADJUDICATION, to="freeze the study")
     if request.method == "POST":
         freeze(study=lead.study, by=lead.user, force="force" in request.POST)

@@ -12,6 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     losses = close_labelling(study=study_named(args.study), by=None, force=args.force)
-    if losses.labels:
+    if losses.sentences():
         print("Closing early costs this:", *losses.sentences(), sep="\n", file=sys.stderr)
     print(f"Labelling is closed in {args.study}.")

@@ -1,3 +1,5 @@
+import logging
+
 from django import forms
 from django.contrib import messages
 from django.db import transaction
@@ -11,6 +13,8 @@ from studies.forms import refusals_shown_on
 from studies.models import Role, Study, User
 from studies.permissions import require_role
 from studies.services import lock
+
+logger = logging.getLogger(__name__)
 
 
 class DeleteForm(forms.Form):
@@ -30,6 +34,8 @@ def delete_study(*, study: Study, name: str, by: User) -> None:
     study.delete()
     # Rows first: a failure may leave files without a study, but never a study without its files.
     transaction.on_commit(lambda: remove_folder(folder))
+    # The audit trail goes with the study, so only the log can say who did this.
+    transaction.on_commit(lambda: logger.info("%s deleted the study %s", by.email, name))
 
 
 def delete(request: HttpRequest, name: str) -> HttpResponse:

@@ -10,7 +10,8 @@ from labelling.policies import replace_policy
 from studies.access import membership
 from studies.formatting import counted
 from studies.forms import TextField, refusals_shown_on
-from studies.models import Role
+from studies.models import Phase, Role
+from studies.permissions import require_phase
 
 
 class PolicyForm(forms.Form):
@@ -31,6 +32,8 @@ def policies(request: HttpRequest, name: str) -> HttpResponse:
 
 def replace(request: HttpRequest, name: str, policy: int) -> HttpResponse:
     lead = membership(request, name, Role.LEAD)
+    if request.method != "POST":
+        require_phase(lead.study, Phase.LABELLING, to="replace a policy")
     old = get_object_or_404(lead.study.policies, pk=policy)
     form = PolicyForm(request.POST or None, request.FILES or None, initial={"text": old.text})
     if form.is_valid():

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
+from labelling.clock import start_clock
 from labelling.models import Assignment, Draft
 from labelling.services import Stale, check_quotes, reload_locked, require_changeable, submit_label
 
@@ -18,7 +19,8 @@ def save_draft(
     require_changeable(reload_locked(assignment), assignment, version)
     _require_seen(draft_of(assignment), follows)
     check_quotes(assignment, answer["quotes"])
-    Draft(assignment_id=assignment.pk, answer=answer, stamp=stamp).save()
+    Draft(assignment_id=assignment.pk, policy_id=assignment.case.policy_id, answer=answer, stamp=stamp).save()
+    start_clock(assignment, typing=True)
 
 
 @transaction.atomic

@@ -97,11 +97,14 @@ def keep_draft(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
 
 @require_POST
 def pass_on(request: HttpRequest, name: str, key: UUID) -> HttpResponse:
-    assignment = own_assignment(request, name, key)
+    assignment = own_assignment(request, name, key, withdrawn_too=True)
     form = PassForm(request.POST)
     if not form.is_valid():
         return show(request, assignment, pass_form=form, status=400)
-    pass_case(assignment=assignment, reason=form.cleaned_data["why"], version=form.cleaned_data["version"])
+    with refusals_shown_on(form, field="why"):
+        pass_case(assignment=assignment, reason=form.cleaned_data["why"], version=form.cleaned_data["version"])
+    if form.errors:
+        return show(request, own_assignment(request, name, key, withdrawn_too=True), pass_form=form, status=409)
     messages.success(request, f"Passed on case {assignment.position}. The lead will see why.")
     return go_to(next_open(assignment.expert, after=assignment.position), name)
 
@@ -130,11 +133,12 @@ def show(
 ) -> HttpResponse:
     if assignment.state == State.WITHDRAWN:
         # No longer theirs to read, but what they typed is handed back.
-        return render(request, "labelling/desk_withdrawn.html", {"reason": request.POST.get("reason")}, status=409)
+        typed = request.POST.get("reason") or request.POST.get("why")
+        return render(request, "labelling/desk_withdrawn.html", {"reason": typed}, status=409)
     draft = draft_of(assignment)
     initial = latest_answer(assignment, draft) | latest_seen(assignment, draft)
     context = {
-        "sheet": blind_sheet(assignment, has_draft=draft is not None),
+        "sheet": blind_sheet(assignment, draft),
         "form": form or LabelForm(assignment.expert.study.labels, initial=initial),
         "pass_form": pass_form or PassForm(),
         "newer": newer,

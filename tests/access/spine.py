@@ -37,7 +37,7 @@ ROUTES = {
     "remove-person": Route(always(LEAD), always(LEAD), args=colleague),
     "policies": Route(get=always(STAFF)),
     "replace-policy": Route(
-        get=always(LEAD),
+        get=during(labelling=LEAD),
         post=during(labelling=LEAD),
         data=lambda cast: {"text": "A new rule.", "reason": "The wrong one."},
         args=lambda cast: [cast.study.policies.earliest("pk").pk],

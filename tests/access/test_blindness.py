@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 from django.apps import apps
+from django.contrib.messages import get_messages
 from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Concat
 
@@ -28,11 +29,13 @@ def overwrite(rows, **changes):
 
 def seen(response):
     headers = "\n".join([*map(str, sorted(response.items())), response.cookies.output()]).encode()
-    return response.status_code, TOKENS_AND_CLOCKS.sub(b"", headers), TOKENS_AND_CLOCKS.sub(b"", response.body)
+    flashed = [str(message) for message in get_messages(response.wsgi_request)]
+    return response.status_code, flashed, TOKENS_AND_CLOCKS.sub(b"", headers), TOKENS_AND_CLOCKS.sub(b"", response.body)
 
 
 def every_response(cast, person, *, keys, posts=True):
-    responses = {}
+    inputs = cast.url("export", "inputs", "jsonl")
+    responses = {("GET", inputs): seen(attempt(person, "get", inputs))}
     for name, route in routes().items():
         for key in keys if route.case else [None]:
             url = address(cast, name, route, key)
@@ -104,7 +107,19 @@ def test_no_rank_lifts_blindness_before_the_freeze(make_cast, phase, role):
     change_the_archive(cast.study)
     if phase == "labelling":
         change_labels(Label.objects.all())
+    elif role == "analyst":
+        # Agreement depends on the classes, and on nothing else.
+        overwrite(Label.objects.all(), reason="CANARY", difficulty="hard", quotes=[{"start": 0, "end": 3, "text": "C"}])
     assert differences(before, every_response(cast, person, keys=[cast.key], posts=False)) == []
+
+
+def test_the_lead_reads_no_reason_beside_its_authors_name(make_cast):
+    cast = build(make_cast, "adjudication")
+    overwrite(Label.objects.all(), reason="CANARY")
+    responses = every_response(cast, cast.lead, keys=[cast.key], posts=False).values()
+    with_reasons = [body for *_, body in responses if b"CANARY" in body]
+    assert with_reasons
+    assert not any(expert.email.encode() in body for body in with_reasons for expert in cast.experts)
 
 
 def test_the_same_changes_do_show_after_the_freeze(make_cast):

@@ -29,3 +29,9 @@ def test_an_amendment_makes_a_new_version_and_keeps_the_old(cast):
     assert (row["label"], row["source"], row["note"]) == (NO, "ruled", "Appendix C was missed.")
     assert cast.run("export", "--gold-version", 1).out == before
     assert "no version 3" in cast.run("export", "--gold-version", 3).err
+
+
+def test_the_ruling_from_before_the_freeze_amends_nothing(cast):
+    cast.advance_to("frozen")
+    page = cast.lead.send("case", cast.disputed[0], ruling="non_compliant", note="Clause 1 settles it.")
+    assert (page.status_code, "nothing was amended" in page.text) == (409, True)

@@ -36,3 +36,17 @@ def test_a_finished_study_closes_without_force_and_only_once(cast):
 def test_an_unknown_study_is_refused_with_the_known_ones(cast):
     result = blindgold("close", "trail")
     assert (result.status, "trial" in result.err) == (1, True)
+
+
+def test_closing_names_a_change_that_was_typed_but_not_saved(cast):
+    cast.label_all()
+    assert "Nothing is lost" in cast.lead.visit("close").text
+    cast.expert.send("desk-draft", cast.expert.keys[0], reason="On second thoughts", stamp="a")
+    assert "1 saved answer would stand without a change" in cast.lead.visit("close").text
+
+
+def test_a_double_click_on_close_or_freeze_is_no_error(cast):
+    cast.label_all(disagreements=0)
+    for route in ("close", "freeze"):
+        assert [cast.lead.send(route).status_code for _ in range(2)] == [200, 200]
+    assert cast.study.gold_sets.count() == 1

@@ -48,3 +48,7 @@ def test_the_command_gives_a_newcomer_some_cases(cast):
 def test_the_command_names_the_experts_when_given_someone_else(cast):
     result = cast.run("reassign", "--from", cast.lead.email)
     assert (result.status, cast.expert.email in result.err) == (1, True)
+
+
+def test_a_taker_who_is_the_giver_is_named_as_the_cause(cast):
+    assert "already with" in cast.run("reassign", "--from", cast.expert.email, "--to", cast.expert.email).err

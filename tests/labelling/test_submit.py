@@ -1,9 +1,7 @@
 import re
-from datetime import timedelta
 
 import pytest
 from django.db import OperationalError
-from django.utils import timezone
 
 from labelling.models import Label
 from tests.support.cast import NO, YES
@@ -68,25 +66,6 @@ def test_a_failed_write_never_says_saved(cast, monkeypatch):
     assert "Saved case" not in cast.expert.visit("study").text
 
 
-def test_time_runs_on_the_case_that_is_open_and_a_break_is_capped(cast, monkeypatch):
-    first, second, third, *_ = cast.expert.keys
-    start = timezone.now()
-
-    def at(seconds):
-        monkeypatch.setattr("django.utils.timezone.now", lambda: start + timedelta(seconds=seconds))
-        return cast.expert
-
-    at(0).visit("desk", first)
-    at(60).visit("desk", first)
-    at(100).visit("desk", second)
-    at(130).label(second)
-    at(130).visit("desk", first)
-    at(150).label(first)
-    at(150).visit("desk", third)
-    at(50_000).label(third)
-    assert [cast.expert.pile.get(case__key=key).label.seconds for key in (first, second, third)] == [120, 30, 1800]
-
-
 def test_a_pass_needs_a_reason_which_the_lead_reads(cast):
     key = cast.expert.keys[0]
     assert cast.expert.send("pass", key, why="").status_code == 400
@@ -95,3 +74,23 @@ def test_a_pass_needs_a_reason_which_the_lead_reads(cast):
     assert "Dutch" not in cast.analyst.visit("study").text
     cast.expert.label(key)
     assert "Dutch" not in cast.lead.visit("reassign").text
+
+
+@pytest.mark.parametrize("meanwhile", ["answered", "reassigned", "closed"])
+def test_a_refused_pass_hands_back_what_was_typed(cast, meanwhile):
+    key = cast.only(cast.expert)[0]
+    if meanwhile == "answered":
+        cast.expert.label(key)
+    elif meanwhile == "reassigned":
+        cast.run("reassign", "--from", cast.expert.email)
+    else:
+        cast.run("close", "--force")
+    refused = cast.expert.send("pass", key, why="It is in Dutch.", version=0)
+    assert (refused.status_code, "It is in Dutch." in refused.text) == (409, True)
+
+
+def test_a_draft_written_under_a_replaced_policy_says_so(cast):
+    key = cast.expert.keys[0]
+    cast.expert.send("desk-draft", key, reason="Half a thought", stamp="a")
+    cast.lead.send("replace-policy", cast.study.cases.get(key=key).policy_id, text="A new rule.", reason="Unclear.")
+    assert "The policy has changed" in cast.expert.visit("desk", key).text

@@ -1,5 +1,7 @@
 from labelling.models import Label
 from tests.support.cast import Person
+from tests.support.commands import blindgold
+from tests.support.visitor import PASSWORD
 
 
 def test_an_expert_never_holds_another_role(cast):
@@ -48,3 +50,19 @@ def test_the_last_lead_stays(cast):
 def test_adding_an_expert_who_has_seen_the_archive_warns(cast, make_cast):
     other = make_cast(name="other", domain="example.org")
     assert "same archive" in other.run("invite", cast.analyst.email, "--role", "expert").err
+
+
+def test_the_last_lead_cannot_become_an_analyst_or_leave_to_one_who_has_not_joined(cast):
+    cast.lead.send("people", email="mistyped@example.com", role="lead")
+    assert "needs a lead" in cast.lead.send("people", email=cast.lead.email, role="analyst").text
+    assert "needs a lead" in cast.lead.send("remove-person", cast.lead.member.pk).text
+    cast.add("second@example.com", "lead")
+    cast.lead.send("people", email=cast.lead.email, role="analyst")
+    assert cast.lead.member.role == "analyst"
+
+
+def test_changing_a_password_ends_a_reset_link(cast):
+    link = blindgold("reset-password", cast.expert.email).out.strip()
+    new = {"new_password1": "another unusual password", "new_password2": "another unusual password"}
+    assert cast.expert.post("/account/", {"old_password": PASSWORD, **new}).status_code == 302
+    assert Person(cast).get(link).status_code == 410
