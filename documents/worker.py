@@ -79,8 +79,11 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     jobs, answers = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
-    while jobs.peek(1):
-        function, arguments = pickle.load(jobs)
+    while True:
+        try:
+            function, arguments = pickle.load(jobs)
+        except EOFError:
+            return
         module, name = function.split(":")
         try:
             result = getattr(importlib.import_module(module), name)(*arguments)

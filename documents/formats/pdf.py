@@ -15,6 +15,8 @@ from documents.outline import find_outline
 from documents.values import MAX_PAGES, PAGE_WIDTHS, Extraction, PageLayout, Unreadable, Word
 
 MAX_PIXELS = 16_000_000
+# Sixteen shades of each colour keep print sharp, in a fraction of the bytes.
+SHADES = [round(shade / 17) * 17 for shade in range(256)]
 # A scan may carry a stamp or a running header as real text, but no more than this.
 TEXT_ON_A_SCAN = 300
 PICTURE_SHARE = 0.3
@@ -61,7 +63,7 @@ def draw(data: bytes, number: int, width: int) -> bytes:
         page, _ = _without_annotations(pdf, number - 1)
         image = _image(page, width)
     output = io.BytesIO()
-    image.save(output, "WEBP", lossless=True, method=0, quality=20)
+    image.point(SHADES * 3).save(output, "WEBP", lossless=True, method=1, quality=0)
     return output.getvalue()
 
 

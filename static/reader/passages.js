@@ -3,7 +3,8 @@
 import { codePoints, slice } from "./offsets.js";
 
 const SENTENCE_REACH = 700;
-const SENTENCE_END = /[.;:!?]["”’)]?\s+(?![a-z])|;\s+|[.:]\s*\n|\n\s*\n|[。！？]/g;
+// Many PDFs spell a semicolon as its Greek twin, U+037E.
+const SENTENCE_END = /[.;:!?]["”’)]?\s+(?![a-z])|[;\u037e]\s+|[.:]\s*\n|\n\s*\n|[。！？]/g;
 
 export async function selectedPassage(view, selection) {
   return trimmed(selection.start, await view.text(selection));

@@ -15,6 +15,8 @@ const UNREACHABLE = "Part of the document could not be loaded. Check your connec
 class DocumentReader extends HTMLElement {
   #zoom = 1;
   #settling;
+  #place = 0;
+  #width = innerWidth;
 
   connectedCallback() {
     this.scroller = this.querySelector(".reader-scroller");
@@ -26,8 +28,8 @@ class DocumentReader extends HTMLElement {
     const panel = this.querySelector(".reader-outline");
     this.outline = panel && new Outline(this, panel);
     this.#listen();
-    this.#showQuotes();
     this.#setZoom(recall(this.#zoomName) ?? 1);
+    this.#showQuotes();
     if (this.dataset.remember) this.#resume(recall(`place:${this.dataset.remember}`));
   }
 
@@ -36,6 +38,7 @@ class DocumentReader extends HTMLElement {
     this.original.close();
     this.plain?.close();
     this.resizes.disconnect();
+    removeEventListener("resize", this.#refit);
   }
 
   tool(name) {
@@ -48,6 +51,11 @@ class DocumentReader extends HTMLElement {
 
   jumpTo(passage, height) {
     this.highlights.set("current", [passage]);
+    return this.show(passage, height);
+  }
+
+  // A quote keeps its own colour, which says whose it is.
+  show(passage, height) {
     return this.attempt(() => this.view.reveal(passage, height));
   }
 
@@ -81,7 +89,14 @@ class DocumentReader extends HTMLElement {
     });
     this.resizes = new ResizeObserver(() => this.highlights.refresh());
     this.resizes.observe(this.view.root);
+    addEventListener("resize", this.#refit);
   }
+
+  // Turning a tablet changes the height of every page, which would carry the reader far from their place.
+  #refit = () => {
+    if (innerWidth !== this.#width) this.view.goTo(this.#place);
+    this.#width = innerWidth;
+  };
 
   #showQuotes() {
     const quotes = (this.dataset.highlights.match(/\S+/g) ?? []).map((quote) => quote.split("-").map(Number));
@@ -89,6 +104,7 @@ class DocumentReader extends HTMLElement {
       const own = quotes.filter(([, , group]) => group % 2 === layer);
       this.highlights.set(`group-${layer}`, own.map(([start, end]) => ({ start, end })));
     }
+    if (quotes.length) this.show({ start: quotes[0][0], end: quotes[0][1] });
   }
 
   #followScroll() {
@@ -101,7 +117,8 @@ class DocumentReader extends HTMLElement {
     if (box && box !== document.activeElement) {
       box.value = (view === original ? view.parts[Math.floor(reading)] : original.partAt(offset)).dataset.page;
     }
-    if (this.dataset.remember) remember(`place:${this.dataset.remember}`, { place: view.place(), plain: view !== original });
+    this.#place = view.place();
+    if (this.dataset.remember) remember(`place:${this.dataset.remember}`, { place: this.#place, plain: view !== original });
   }
 
   async #resume(kept) {
@@ -166,7 +183,7 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   const [start, end] = link.dataset.jumpTo.split("-").map(Number);
   reader.scrollIntoView({ block: "nearest" });
-  reader.jumpTo({ start, end });
+  reader.show({ start, end });
 });
 
 // The browser's own search cannot see a PDF's pages. A second press, from the box, still opens it.

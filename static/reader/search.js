@@ -77,7 +77,8 @@ export class Search {
   #count() {
     // A search that failed must never read as "no matches": the expert would conclude that a clause is absent.
     if (this.#answered === null) return "Search failed. Press Enter to retry.";
-    if (!this.current) return this.#answered.trim() && "No matches";
+    const hasScans = this.reader.original.root.querySelector(".scanned");
+    if (!this.current) return this.#answered.trim() && (hasScans ? "No matches (scans not searched)" : "No matches");
     return `${this.#index + 1} of ${this.#matches.length.toLocaleString("en")}${this.#more ? "+" : ""}`;
   }
 }

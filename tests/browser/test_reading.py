@@ -70,6 +70,7 @@ def test_a_phrase_near_the_end_of_every_document_is_found_quoted_and_shown_in_ad
             page.wait_for_function("() => document.querySelector('.reader-pages img').naturalWidth > 0")
         if name == SCAN:
             expect(page.get_by_text("This whole document is a scan.")).to_be_visible()
+            expect(search(page, "confidential")).to_have_text("No matches (scans not searched)")
         else:
             expect(search(page, PHRASES[name])).to_have_text("1 of 1")
             wait_until_shown(page, "current", PHRASES[name])
@@ -87,9 +88,12 @@ def test_a_phrase_near_the_end_of_every_document_is_found_quoted_and_shown_in_ad
         page.goto(cast.url("ruling", key_of(files[name])))
         link = page.locator("[data-jump-to]")
         expect(link).to_have_text(quote)
-        link.click()
         [group] = re.findall(r"-(\d) ", page.locator("document-reader").get_attribute("data-highlights"))
         wait_until_shown(page, f"group-{group}", quote[:20])
+        page.get_by_role("region", name="Document").evaluate("scroller => scroller.scrollTo(0, 0)")
+        link.click()
+        wait_until_shown(page, f"group-{group}", quote[:20])
+    assert violations(page) == []
 
 
 def test_search_counts_steps_and_marks_the_scrollbar(open_document):
@@ -163,6 +167,9 @@ def test_a_pdf_loads_pages_as_they_come_and_keeps_its_place_through_zoom_and_pla
     width = fifteenth.bounding_box()["width"]
     page.keyboard.press("+")
     assert fifteenth.bounding_box()["width"] > width * 1.1
+    expect(fifteenth).to_be_in_viewport(ratio=0.2)
+    page.wait_for_function("() => /place[^}]*:14/.test(JSON.stringify(localStorage))")
+    page.set_viewport_size({"width": 640, "height": 1024})
     expect(fifteenth).to_be_in_viewport(ratio=0.2)
     search(page, "Page 17 of")
     wait_until_shown(page, "current", "Page 17 of")
