@@ -42,11 +42,13 @@ def extract(data: bytes) -> Extraction:
         texts, pages, start = [], [], 0
         for index in range(len(pdf)):
             page, fields = _without_annotations(pdf, index)
-            placed = _in_reading_order(list(_words(page)), fields)
+            width, height = page.get_size()
+            # What was cropped away, such as a margin of comments, is not part of the page.
+            sheet = Placed("", 0, 0, width, height)
+            placed = _in_reading_order([word for word in _words(page) if _overlap(sheet, word)], fields)
             if placed:
                 placed[-1].text = placed[-1].text.rstrip() + "\n\n"
             text = "".join(word.text for word in placed)
-            width, height = page.get_size()
             words = [_word(word) for word in placed]
             pages.append(PageLayout(start, start + len(text), width, height, _is_scan(page, placed), words))
             texts.append(text)
@@ -84,9 +86,10 @@ def _without_annotations(pdf: pdfium.PdfDocument, index: int) -> tuple[pdfium.Pd
     for position in reversed(range(raw.FPDFPage_GetAnnotCount(page))):
         annotation, box = raw.FPDFPage_GetAnnot(page, position), raw.FS_RECTF()
         is_field = raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_WIDGET
+        is_shown = not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_NOVIEW
         raw.FPDFAnnot_GetRect(annotation, box)
         raw.FPDFPage_CloseAnnot(annotation)
-        if is_field:
+        if is_field and is_shown:
             fields.append(_Placer(page).place("", box.left, box.bottom, box.right, box.top))
         else:
             raw.FPDFPage_RemoveAnnot(page, position)
@@ -172,6 +175,10 @@ def _in_reading_order(words: list[Placed], fields: list[Placed]) -> list[Placed]
 
 def _contains(box: Placed, word: Placed) -> bool:
     return box.left - 1 <= word.left <= box.right and box.top <= (word.top + word.bottom) / 2 <= box.bottom
+
+
+def _overlap(one: Placed, other: Placed) -> bool:
+    return one.left <= other.right and other.left <= one.right and one.top <= other.bottom and other.top <= one.bottom
 
 
 def _word(word: Placed) -> Word:

@@ -20,7 +20,7 @@ def ink(extraction):
 
 
 def form(*fields, annotations=""):
-    common = "/Subtype /Widget /FT /Tx /F 4 /DA (/F 12 Tf 0 g)"
+    common = "/Subtype /Widget /FT /Tx /DA (/F 12 Tf 0 g)"
     references = " ".join(f"{4 + index} 0 R" for index in range(len(fields)))
     return {
         "extra": [*(f"<< {common} /T (f{index}) {field} >>" for index, field in enumerate(fields)), APPEARANCE],
@@ -72,6 +72,17 @@ def test_a_comment_does_not_come_in_with_the_fields():
     field, note = "/V (Acme) /Rect [130 696 300 712]", "<< /Subtype /Stamp /Rect [70 600 270 640] /AP << /N 5 0 R >> >>"
     marked, clean = (pdf(["Supplier:"], **form(field, annotations=each)) for each in (note, ""))
     assert extract("a.pdf", marked) == extract("a.pdf", clean)
+
+
+@pytest.mark.parametrize("flags", [2, 32], ids=["hidden", "not-on-screen"])
+def test_a_field_that_no_viewer_shows_is_left_out(flags):
+    fields = form(f"/F {flags} /V (CANARY) /Rect [130 600 300 612]")
+    assert extract("a.pdf", pdf(CLAUSE, **fields)) == extract("a.pdf", pdf(CLAUSE))
+
+
+def test_words_that_were_cropped_away_are_left_out():
+    page = "BT /F 12 Tf 72 700 Td (Terms) Tj 450 0 Td (CANARY) Tj ET"
+    assert extract("a.pdf", pdf(page, page_keys="/CropBox [0 0 500 792]")).text == "Terms\n\n"
 
 
 def test_a_drawn_page_counts_as_a_scan_and_an_empty_one_does_not():
