@@ -19,7 +19,7 @@ USUAL = {
 CHANGES = [
     {},
     {"per_cell": 20},
-    {"strata": ["verdict"]},
+    {"strata": ["verdict"], "per_cell": 30},
     {"exclude_first_days": 60},
     {"disagreement": 30},
     {"allocation": "proportional"},
