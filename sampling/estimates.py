@@ -74,10 +74,16 @@ class Sums:
     def of_cases(cls, population: Sequence[float], cases: Iterable[tuple[int, float | None]]) -> "Sums":
         """Each finished case is its cell's index and its score, which is None outside the domain."""
         cells, scores = np.array(list(cases), dtype=float).reshape(-1, 2).T
-        inside, scores = ~np.isnan(scores), np.nan_to_num(scores)
+        return cls.of_scores(population, cells.astype(int), scores)
+
+    @classmethod
+    def of_scores(cls, population: Sequence[float], cells: NDArray, scores: Array) -> "Sums":
+        """The same from two arrays, with NaN outside the domain."""
+        inside = ~np.isnan(scores)
+        scores = np.where(inside, scores, 0)
 
         def by_cell(values: NDArray) -> Array:
-            return np.bincount(cells.astype(int), values, minlength=len(population)).astype(float)
+            return np.bincount(cells, values, minlength=len(population)).astype(float)
 
         sizes = np.asarray(population, dtype=float)
         return cls(sizes, by_cell(np.ones_like(scores)), by_cell(inside), by_cell(scores), by_cell(scores**2))

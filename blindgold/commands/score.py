@@ -98,7 +98,8 @@ def warn(sentence: str) -> None:
 
 def lines(summary: Mapping[str, Any]) -> Iterator[str]:
     yield "{decided:,} decided, {ambiguous:,} ambiguous and {unlabelled:,} unlabelled cases".format(**summary["cases"])
-    yield f"Archive covered: {share(summary['covered_share'])}; ambiguous: {share(summary['ambiguous_share'])}"
+    ambiguous = f"{share(summary['ambiguous_share'])} ({share_range({'interval': summary['ambiguous_interval']})})"
+    yield f"Archive covered: {share(summary['covered_share'])}; ambiguous: {ambiguous}"
     for name in summary["accuracy"]:
         yield f"\n{name}\n{'':22}{'weighted':>10}  {'95% interval':18}{'unweighted':>10}{'cases':>7}"
         for metric in METRICS:

@@ -1,6 +1,7 @@
 """The limits of one report, each as a name for scripts and a sentence for people."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from evaluation.differences import difference_warning
 from evaluation.figures import share
@@ -71,12 +72,18 @@ def about_arm(report: Report, results: Results, arm: Arm) -> Iterator[Caution]:
         yield "added_after_labelling", f"{arm} was added when leads could already read the experts' labels."
     if twin != arm:
         yield "same_verdicts", f"{arm} gives the same verdict on every case as {twin}, which was added earlier."
-    if not arm.drawn_with and study.policies.filter(replaced_at__gt=arm.added_at).exists():
-        yield "policy_replaced", f"A policy was replaced after {arm} was added, so the experts read a newer text."
+    if not arm.drawn_with and study.policies.filter(replaced_at__gt=policies_taken_at(arm)).exists():
+        yield "policy_replaced", f"A policy was replaced after {arm} got its inputs, so the experts read a newer text."
     if failures := report["failures"][arm.name]:
         yield "failures", f"{arm} gave no verdict on {counted(failures, 'gold case')}. Each failure counts as wrong."
     if (tokens := report["costs"][arm.name]["tokens"]) and tokens["missing"]:
         yield "partial_usage", f"{arm} reported no tokens for {counted(tokens['missing'], 'answer')}."
+
+
+def policies_taken_at(arm: Arm) -> datetime:
+    """An uploaded arm read the last `inputs` export before it. One run here, which has settings, read the study."""
+    exports = arm.study.events.filter(kind="export made", data__what="inputs", at__lt=arm.added_at)
+    return arm.added_at if arm.settings or not (last := exports.last()) else last.at
 
 
 def about_sample(report: Report, results: Results) -> Iterator[Caution]:

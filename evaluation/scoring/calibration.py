@@ -47,7 +47,7 @@ def squared_error(answers: Answers, case: GoldCase) -> float | None:
         for answer in answers[case.id]
         if answer.verdict and answer.confidence is not None
     ]
-    return fmean(errors) if errors else None
+    return sum(errors) / len(errors) if errors else None
 
 
 def auarc(gold: Gold, stated: dict[GoldCase, float], right: dict[GoldCase, float]) -> float:

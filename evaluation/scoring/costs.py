@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -62,11 +63,11 @@ def usage(gold: Gold, answers: Answers, field: str) -> Usage | None:
     found, missing = reported(gold, answers, field)
     if not found:
         return None
-    means = {case: fmean(values) for case, values in found.items()}
+    means = {case: sum(values) / len(values) for case, values in found.items()}
     least, span = min(means.values()), max(means.values()) - min(means.values())
     if not span:
         return Usage(least, None, least, missing)
-    scaled = shares(gold.sums_of_finished(lambda case: (means[case] - least) / span if case in means else None))
+    scaled = shares(gold.sums_of([(means[case] - least) / span if case in means else None for case in gold.finished]))
     mean, low, high = (least + span * float(value) for value in (scaled.estimate, scaled.low, scaled.high))
     return Usage(mean, (low, high), fmean(means.values()), missing)
 
@@ -79,8 +80,9 @@ def latency(gold: Gold, answers: Answers) -> Latency | None:
     rows = [(time, gold.cell_index[case.cell], 1 / len(times)) for case, times in found.items() for time in times]
     times, cells, masses = np.array(rows).T
     steps = [-np.inf, *np.unique(times).tolist()]
-    real = gold.sums_of_finished(lambda case: 1 if case in found else None)
+    real = gold.sums_of([1 if case in found else None for case in gold.finished])
 
+    @cache
     def answered_by(time: float) -> Estimates:
         quick = np.bincount(cells.astype(int), masses * (times <= time), minlength=len(real.counted)).astype(float)
         return shares(Sums(real.population, real.finished, real.counted, quick, quick))

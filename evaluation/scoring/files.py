@@ -8,11 +8,13 @@ from unicodedata import normalize
 
 from evaluation.predictions import NO_ROW, read_predictions, whole_number
 from evaluation.scoring.gold import AMBIGUOUS, Answers, Gold, GoldCase
+from sampling.numbers import readings
 from sampling.spelling import listed, loose, quoted, suggestion
 from sampling.tables import Row, Table, TableOptions, read_table
 from studies.errors import Refused
 
 LARGEST_CELL = 10**12
+ROUNDING = 0.051  # A spreadsheet may have saved the weights to one place.
 TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
@@ -56,7 +58,7 @@ def read_score_files(
     warn: Callable[[str], None],
 ) -> ScoreFiles:
     classes = Classes(labels)
-    gold, agreeing_cells, ids = read_cases(path, classes, options)
+    gold, agreeing_cells, ids = read_cases(path, classes, options, warn)
     answers: dict[str, Answers] = {}
     for name, file in arms.items():
         found = read_predictions(file, cases=ids, verdict_of=classes.read, options=options, warn=warn)
@@ -70,13 +72,15 @@ def read_score_files(
     return ScoreFiles(gold, answers, agreeing_cells)
 
 
-def read_cases(path: Path, classes: Classes, options: TableOptions) -> tuple[Gold, set[str], dict[str, str]]:
+def read_cases(
+    path: Path, classes: Classes, options: TableOptions, warn: Callable[[str], None]
+) -> tuple[Gold, set[str], dict[str, str]]:
     """The cases, the cells in which the arms agree, and the case that each id or key names."""
     cases: dict[str, GoldCase] = {}
     cells: dict[str, tuple[int, bool]] = {}
-    keys = {}
+    keys, stated = {}, {}
     columns = ["id", "label", "cell", "cell_size"]
-    with read_table(path, required=columns, optional=["arms_agree", "key"], options=options) as table:
+    with read_table(path, required=columns, optional=["arms_agree", "key", "weight"], options=options) as table:
         for row in table:
             row["cell"] = normalize("NFC", row["cell"])
             label = AMBIGUOUS if loose(row["label"]) == AMBIGUOUS else classes.read(table, row, "label")
@@ -85,6 +89,8 @@ def read_cases(path: Path, classes: Classes, options: TableOptions) -> tuple[Gol
             if (cell := read_cell(table, row)) and cells.setdefault(row["cell"], cell) != cell:
                 table.complain(row, f"the cell {quoted(row['cell'])} had another cell_size or arms_agree before.")
             cases[row["id"]] = GoldCase(row["id"], label, row["cell"])
+            if label and (weights := readings(row["weight"]).values()):
+                stated[row["cell"]] = weights
             if row["key"]:
                 keys[row["key"]] = row["id"]
     if not cases:
@@ -97,7 +103,15 @@ def read_cases(path: Path, classes: Classes, options: TableOptions) -> tuple[Gol
                 "The cell_size is the number of archive rows in the cell."
             )
     agreeing = {name for name, (_, agree) in cells.items() if agree}
-    return Gold(list(cases.values()), sizes, [], ""), agreeing, keys | {name: name for name in cases}
+    gold = Gold(list(cases.values()), sizes, [], "")
+    if odd := [
+        cell for cell, weights in stated.items() if all(abs(w - gold.weights[cell]) > ROUNDING for w in weights)
+    ]:
+        warn(
+            f"The weight column of {path.name} does not match its rows in {listed(odd)}, and is ignored. If this is "
+            "the gold export, score the cases export instead: the weights need the ambiguous cases too."
+        )
+    return gold, agreeing, keys | {name: name for name in cases}
 
 
 def read_cell(table: Table, row: Row) -> tuple[int, bool] | None:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from evaluation.answers import Answer
 from sampling.estimates import Estimate, Sums, shares
 
@@ -69,15 +72,18 @@ class Gold:
 
     @property
     def ambiguous_share(self) -> Figure:
-        return figure_of(self.sums_of_finished(lambda case: float(case.label == AMBIGUOUS)))
+        return figure_of(self.sums_of([case.label == AMBIGUOUS for case in self.finished]))
 
-    def sums_of_finished(self, score: Callable[[GoldCase], float | None]) -> Sums:
-        """Cases that score None count towards their cell's weight and nothing else."""
-        cases = [(self.cell_index[case.cell], score(case)) for case in self.finished]
-        return Sums.of_cases(list(self.cell_sizes.values()), cases)
+    @cached_property
+    def cells_of_finished(self) -> NDArray:
+        return np.array([self.cell_index[case.cell] for case in self.finished], dtype=int)
+
+    def sums_of(self, scores: Sequence[float | None]) -> Sums:
+        """From a score for each finished case. One that scores None counts only towards its cell's weight."""
+        return Sums.of_scores(list(self.cell_sizes.values()), self.cells_of_finished, np.array(scores, dtype=float))
 
     def sums(self, score: Callable[[GoldCase], float | None]) -> Sums:
-        return self.sums_of_finished(lambda case: None if case.label == AMBIGUOUS else score(case))
+        return self.sums_of([None if case.label == AMBIGUOUS else score(case) for case in self.finished])
 
     def figure(self, score: Callable[[GoldCase], float | None]) -> Figure:
         return figure_of(self.sums(score))

@@ -10,7 +10,7 @@ Score = Callable[[GoldCase], float | None]
 
 
 def accuracy(label: str, repeats: Sequence[Answer], positive: str) -> float:
-    return sum(answer.verdict == label for answer in repeats) / len(repeats)
+    return [answer.verdict for answer in repeats].count(label) / len(repeats)
 
 
 def recall(label: str, repeats: Sequence[Answer], positive: str) -> float | None:

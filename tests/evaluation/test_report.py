@@ -9,8 +9,10 @@ from evaluation.answers import Answer
 from evaluation.reports.sentences import reading
 from evaluation.rules import Condition
 from evaluation.services import add_arm
+from labelling.policies import replace_policy
 from tests.evaluation.actions import arm_file, cautions_of, report_of, upload, words, write_comparison
 from tests.support.cast import NO, YES, Cast, write_study
+from tests.support.commands import blindgold
 
 
 def test_the_report_opens_with_the_outcome_and_each_conditions_number(decided):
@@ -85,6 +87,27 @@ def test_a_report_keeps_its_version_and_one_on_an_amended_set_says_so(decided):
     assert "The gold set was changed after results were visible" in words(page)
     assert "We misread &lt;b&gt;clause 2" in page.text
     assert decided.lead.visit("report", 1, version=3).status_code == 409
+
+
+def test_an_arm_that_read_a_policy_since_replaced_is_pointed_out(cast):
+    upload(cast, "early")
+    cast.export("inputs")
+    replace_policy(policy=cast.study.policies.first(), text="A new rule.", reason="Unclear.", by=cast.lead.user)
+    upload(cast, "stale")
+    cast.export("inputs")
+    upload(cast, "fresh")
+    for name in ("early", "stale", "fresh"):
+        write_comparison(cast, candidate=name)
+    cast.advance_to("frozen")
+    assert ["policy_replaced" in cautions_of(report_of(cast, number)) for number in (1, 2, 3)] == [True, True, False]
+
+
+def test_scoring_the_gold_export_warns_that_it_lacks_the_ambiguous_cases(decided, tmp_path):
+    (tmp_path / "arm.csv").write_text(arm_file(decided))
+    for what, warned in (("gold", True), ("cases", False)):
+        decided.run("export", "--what", what, "--output", tmp_path / "file.csv")
+        result = blindgold("score", tmp_path / "file.csv", "--arm", f"a={tmp_path}/arm.csv", "--positive", NO)
+        assert ("score the cases export instead" in result.err) == warned
 
 
 def test_the_strict_rule_needs_both_arms_tokens(decided):
