@@ -1,4 +1,4 @@
-"""Pages for when the server itself is in trouble. They need no database, no session and no disk space."""
+"""Pages that hand back what was typed when a request fails. They need no database, no session and no disk space."""
 
 import errno
 import sys
@@ -8,8 +8,11 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from studies.formatting import class_name
+
+Fields = list[tuple[str, str]]
 
 # Sent again with the rest, but not worth showing.
 UNTYPED_FIELDS = {"csrfmiddlewaretoken", "version", "follows", "seen", "quotes", "next"}
@@ -32,10 +35,18 @@ def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
         return trouble(request, "That form was not accepted", message, status=403)
     kept = [field for field in fields_to_keep(request) if field[0] != "csrfmiddlewaretoken"]
     fields = [*kept, ("csrfmiddlewaretoken", get_token(request))] if kept else None
-    message = "Nothing was saved: you have signed in again since the page was opened, or its cookies are blocked."
+    message = "Not saved yet: you have signed in again since the page was opened, or its cookies are blocked."
     if not fields or request.headers.get("HX-Request"):
         message += " Reload the form's page and try again."
     return trouble(request, "That form has expired", message, status=403, fields=fields)
+
+
+def signed_out(request: HttpRequest) -> HttpResponse | None:
+    """Hand back a form whose sender's session has ended. None if there is nothing in it to lose."""
+    fields = fields_to_keep(request)
+    if not typed_in(fields) or request.headers.get("HX-Request"):
+        return None
+    return trouble(request, "You have been signed out", "Nothing was saved.", status=403, fields=fields, sign_in=True)
 
 
 def outage(error: BaseException | None) -> str | None:
@@ -52,15 +63,20 @@ def outage(error: BaseException | None) -> str | None:
     return None if code == "SQLITE_ERROR" else "The database is not answering."
 
 
-def fields_to_keep(request: HttpRequest) -> list[tuple[str, str]]:
+def fields_to_keep(request: HttpRequest) -> Fields:
     """Nothing, if the form cannot be sent again as it was: a page must not hold a password, and cannot hold a file."""
     if request.content_type != "application/x-www-form-urlencoded" or any("password" in name for name in request.POST):
         return []
     return [(name, value) for name, values in request.POST.lists() for value in values]
 
 
+def typed_in(fields: Fields) -> Fields:
+    entered = [(name, value) for name, value in fields if value and name not in UNTYPED_FIELDS]
+    return [(name, class_name(value) if name in CHOICES else value) for name, value in entered]
+
+
 def trouble(
-    request: HttpRequest, title: str, message: str, *, status: int, fields: list[tuple[str, str]] | None = None
+    request: HttpRequest, title: str, message: str, *, status: int, fields: Fields | None = None, sign_in: bool = False
 ) -> HttpResponse:
     headers = {"Cache-Control": "private, no-store"}
     if request.headers.get("HX-Request"):
@@ -71,11 +87,8 @@ def trouble(
         "message": message,
         "fields": fields,
         "posted": request.method == "POST",
-        "typed": [
-            (name, class_name(value) if name in CHOICES else value)
-            for name, value in fields or []
-            if value and name not in UNTYPED_FIELDS
-        ],
+        "typed": typed_in(fields or []),
+        "sign_in": sign_in and reverse(settings.LOGIN_URL),
         "again": request.get_full_path() if fields or request.method == "GET" else None,
     }
     return HttpResponse(render_to_string("operations/trouble.html", context), status=status, headers=headers)

@@ -1,12 +1,14 @@
 import logging
 import time
+from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.utils.encoding import escape_uri_path
 
-from blindgold.operations.errors import trouble
+from blindgold.operations.errors import signed_out, trouble
 from studies.middleware import Middleware
 
 SLOW_SECONDS = 2
@@ -51,3 +53,10 @@ class FormLimitMiddleware(Middleware):
         else:
             return self.get_response(request)
         return trouble(request, "That is too much to send at once", f"A form holds at most {limit}.", status=413)
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    """A redirect to the sign-in page would throw a sent form away."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        return signed_out(request) or super().handle_no_permission(request, view_func)

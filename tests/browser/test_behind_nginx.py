@@ -82,7 +82,8 @@ def test_no_page_of_a_leads_points_outside_the_prefix(site):
             if page.headers.get_content_type() == "text/html":
                 found = re.findall(r'(?:href|src|action|hx-[\w-]+|data-[\w-]+)="(/[^"#]*)', page.text)
                 assert [target for target in found if not target.startswith("/gold/")] == [], path
-                waiting += found
+                # Scripts add to the addresses in data attributes, which need not be pages themselves.
+                waiting += re.findall(r' (?:href|src|action)="(/[^"#]*)', page.text)
     assert len(seen) > 40
 
 

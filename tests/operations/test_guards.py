@@ -29,6 +29,10 @@ def cookies_of(visitor):
     return "; ".join(f"{cookie.name}={cookie.value}" for cookie in visitor.cookies)
 
 
+def csrf_token(visitor):
+    return next(cookie.value for cookie in visitor.cookies if cookie.name == "csrftoken")
+
+
 def announce_upload(site, size, cookies):
     """The answer to a request's headers alone."""
     connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=30)
@@ -40,8 +44,9 @@ def announce_upload(site, size, cookies):
 def upload(visitor, url, files):
     part = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="a.txt"\r\n\r\n%s\r\n'
     body = b"".join(part % data for data in files) + b"--edge--\r\n"
-    token = next(cookie.value for cookie in visitor.cookies if cookie.name == "csrftoken")
-    return visitor.open(url, body, {"Content-Type": "multipart/form-data; boundary=edge", "X-CSRFToken": token})
+    return visitor.open(
+        url, body, {"Content-Type": "multipart/form-data; boundary=edge", "X-CSRFToken": csrf_token(visitor)}
+    )
 
 
 @pytest.mark.parametrize("path", ["/", "/studies/frozen/export/gold.csv", "/no-such-page/"])
@@ -118,6 +123,24 @@ def test_a_form_from_before_a_new_sign_in_is_handed_back_and_can_be_sent_again(s
     assert expired.status == 403
     assert expert.submit(expired).status == 200
     assert "Typed in an old tab" in expert.open(desk.url).text
+
+
+def test_a_form_sent_after_the_session_has_ended_is_handed_back(site):
+    expert = Visitor()
+    expert.sign_in(site.url, "expert1@example.com")
+    desk = expert.open(f"{site.url}/studies/open/label/")
+    expert.open(f"{site.url}/sign-out/", b"", {"X-CSRFToken": csrf_token(expert)})
+    answer = {"label": "compliant", "reason": "Typed while signed out", "difficulty": "easy"}
+    assert "/sign-in/" in expert.open(desk.url).url
+
+    page = expert.submit(desk, **answer)
+    assert page.status == 403
+    assert "Typed while signed out" in page.text and 'href="/sign-in/"' in page.text
+    assert "Agreement number" not in page.text
+    expert.sign_in(site.url, "expert1@example.com")
+    # Signing in has changed the form's token, so it is handed back once more.
+    assert expert.submit(expert.submit(page)).status == 200
+    assert "Typed while signed out" in expert.open(desk.url).text
 
 
 def test_a_real_installation_has_no_demo_links_even_for_demo_accounts(site):

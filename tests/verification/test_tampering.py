@@ -119,7 +119,10 @@ EDITS = [
     ),
     (lambda c: remove(earlier(c)), f"labels: CASE: a label {EXPERT} is missing."),
     (lambda c: copy(earlier(c), version=99), f"labels: CASE: a label {EXPERT} was never recorded."),
-    (lambda c: edit(side(c), expert=c.colleague.member), "labels: CASE: a label (expert2@example.com) was never"),
+    (
+        lambda c: edit(side(c), expert=c.colleague.member, position=99),
+        "labels: CASE: a label (expert2@example.com) was never",
+    ),
     (lambda c: edit(Comment.objects.get(), stance=YES), "comments: Case "),
     (lambda c: remove(Comment.objects.get()), "comments: Case "),
     (lambda c: copy(Comment.objects.get(), assignment_id=side(c).pk), f"comments: CASE: a comment {EXPERT} was never"),
