@@ -31,7 +31,7 @@ def read_ratings(path: Path, *, labels: Sequence[str], options: TableOptions) ->
                 table.complain(row, f"{quoted(rater)} has already rated {quoted(item)}. Keep one rating.")
             elif label:
                 items[item][rater] = label
-    classes = list(labels) or sorted(spellings.values())
+    classes = list(labels) or sorted(spellings.values(), key=loose)
     check_size(path.name, raters=len({rater for item in items.values() for rater in item}), classes=len(classes))
     return list(items.values()), classes
 

@@ -24,6 +24,10 @@ class Link:
     role: str
     url: str
 
+    @property
+    def is_local(self) -> bool:
+        return settings.ADDRESS.is_local
+
 
 def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -13,6 +13,7 @@ from studies.accounts import reset_password
 from studies.forms import EmailForm, refusals_shown_on
 from studies.links import Link
 from studies.models import Member, Role
+from studies.people import require_another_lead
 
 
 class PersonForm(EmailForm):
@@ -54,6 +55,7 @@ def remove(request: HttpRequest, name: str, person: int) -> HttpResponse:
     lead = membership(request, name, Role.LEAD)
     member = get_object_or_404(lead.study.members.current(), pk=person)
     if request.method != "POST":
+        require_another_lead(member)
         return render(request, "overview/remove.html", {"member": member})
     moves = remove_and_reassign(member=member, by=lead.user)
     messages.add_message(request, messages.WARNING if moves.stuck else messages.SUCCESS, f"Removed {member}. {moves}")

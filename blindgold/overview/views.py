@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Count
+from django.db.models import Count, F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from adjudication.answers import disagreements_of
 from adjudication.models import Ruling
 from adjudication.standing import standings
-from labelling.models import Assignment, State
+from labelling.models import Assignment, Label, State
 from labelling.progress import progress_of
 from sampling.models import Plan
 from studies.access import membership, user_of
@@ -48,7 +48,10 @@ def expert_overview(request: HttpRequest, expert: Member) -> HttpResponse:
         "open": states.get(State.OPEN, 0),
         "done": sum(states.values()) - states.get(State.OPEN, 0),
     }
-    if expert.study.phase != Phase.LABELLING:
+    if expert.study.phase == Phase.LABELLING:
+        superseded = Label.objects.filter(assignment__in=pile.open()).exclude(policy=F("assignment__case__policy"))
+        context["reopened"] = superseded.values("assignment").order_by().distinct().count()
+    else:
         context["disagreements"] = dict(disagreements_of(expert).values_list("case__key", "position"))
     if expert.study.is_frozen:
         ruled = Ruling.objects.filter(case__in=pile.values("case"))

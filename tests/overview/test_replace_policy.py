@@ -42,3 +42,14 @@ def test_it_needs_a_reason_and_happens_once(cast):
 def test_a_file_takes_the_place_of_the_text(cast):
     replace(cast, file=SimpleUploadedFile("rule.md", "Fees in €.".encode("utf-16")))
     assert cast.study.policies.latest("pk").text.strip() == "Fees in €."
+
+
+def test_an_experts_list_says_why_answered_cases_are_open_again(cast):
+    key = cast.expert.keys[0]
+    for reason in ("First.", "Second."):
+        cast.expert.label(key, reason=reason)
+    cast.lead.send("replace-policy", cast.study.cases.get(key=key).policy_id, text="A new rule.", reason="Unclear.")
+    assert "1 case that you had answered is open again" in cast.expert.visit("study").text
+    assert "replaced a policy" not in cast.colleague.visit("study").text
+    cast.expert.label(key)
+    assert "replaced a policy" not in cast.expert.visit("study").text
