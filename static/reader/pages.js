@@ -14,9 +14,8 @@ export class PagesView extends View {
   #failures = new Map();
   #settling;
 
-  constructor(root, scroller, onChange, url) {
+  constructor(root, scroller, onChange) {
     super(root, scroller, onChange);
-    this.url = url;
     this.widths = root.dataset.widths.split(" ").map(Number);
     root.addEventListener("error", (event) => this.#retry(event.target), true);
     root.addEventListener("load", (event) => event.target.parentElement.classList.remove("failed"), true);
@@ -36,7 +35,7 @@ export class PagesView extends View {
   async #addWords(part) {
     if (startOf(part) === endOf(part)) return;
     try {
-      const response = await fetchOk(`${this.url}pages/${part.dataset.page}/words/`);
+      const response = await fetchOk(new URL("words/", part.firstElementChild.src));
       part.append(wordLayer(await response.json()));
       this.onChange();
     } catch (error) {

@@ -23,7 +23,7 @@ class DocumentReader extends HTMLElement {
     this.highlights = new Highlights(this, this.querySelector(".reader-marks"));
     const root = this.scroller.firstElementChild;
     const ViewOfRoot = root.matches(".reader-pages") ? PagesView : View;
-    this.view = this.original = new ViewOfRoot(root, this.scroller, () => this.highlights.refresh(), this.dataset.url);
+    this.view = this.original = new ViewOfRoot(root, this.scroller, () => this.highlights.refresh());
     this.search = new Search(this);
     const panel = this.querySelector(".reader-outline");
     this.outline = panel && new Outline(this, panel);
@@ -109,6 +109,7 @@ class DocumentReader extends HTMLElement {
 
   #followScroll() {
     this.#settling = 0;
+    this.#refit(); // The window may have changed without its event having come yet.
     const { view, original } = this;
     const reading = view.place(this.scroller.clientHeight / 3);
     const offset = view.offsetAt(reading);
@@ -149,7 +150,7 @@ class DocumentReader extends HTMLElement {
   }
 
   async #fetchPlainView() {
-    const response = await fetchOk(`${this.dataset.url}text/`);
+    const response = await fetchOk(this.dataset.textUrl);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const root = document.adoptNode(page.querySelector(".reader-text"));
     this.resizes.observe(root);

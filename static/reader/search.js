@@ -47,7 +47,7 @@ export class Search {
   }
 
   async #find(query) {
-    const response = await fetchOk(`${this.reader.dataset.url}search/?${new URLSearchParams({ q: query })}`);
+    const response = await fetchOk(`${this.reader.dataset.searchUrl}?${new URLSearchParams({ q: query })}`);
     return response.json();
   }
 

@@ -119,6 +119,12 @@ def test_a_web_page_is_read_in_the_encoding_that_it_declares(declared, saved_as,
     assert extract("a.htm", page.encode(saved_as)).text == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_checklist_of_symbols_is_read_as_it_was_written(encoding):
+    text = "1,✅\n2,✅\n3,✅\n4,[***]\n"
+    assert extract("a.txt", text.encode(encoding)).text == text
+
+
 def test_a_misplaced_list_item_cannot_close_the_readers_own_elements():
     assert "<li><div><li>" not in rewrite("<li><table><div><li>Term").markup
 
