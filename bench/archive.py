@@ -32,7 +32,7 @@ def measure() -> Iterator[Figure]:
         folder = Path(name)
         seconds, _ = sample(folder, rows=9_000, clauses=54)
         yield Figure("Read and draw: 9,000 rows with text (50 MB)", seconds, "s", 1.5)
-        yield Figure("The same through `blindgold create`, start-up and saving included", create(folder), "s")
+        yield Figure("The same through `blindgold create`, start-up and saving included", create(folder), "s", 1.5)
         longer, with_text = sample(folder, rows=90_000, clauses=54)
         yield Figure("Read and draw: 90,000 rows with text, against 9,000", longer / seconds, "times", 12)
         _, without_text = sample(folder, rows=90_000, clauses=0)

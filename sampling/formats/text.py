@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import IO, Any
 
 import charset_normalizer
@@ -13,7 +13,6 @@ from documents.decoding import ENCODINGS
 from studies.errors import Refused
 
 BLOCK = 1 << 16
-LINES_AT_A_TIME = 20
 MAX_LINE_CHARACTERS = 20_000_000
 
 
@@ -50,15 +49,15 @@ class TextFile:
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(self.batches())
 
-    def batches(self) -> Iterator[list[str]]:
-        """A few lines at a time, since a table of contracts has millions of short ones."""
+    def batches(self) -> Iterator[Iterator[str]]:
+        """A block of whole lines at a time, since a table of contracts has millions of short ones."""
         try:
             with io.TextIOWrapper(io.BufferedReader(Cursor(self.file), BLOCK), self.encoding, newline="") as text:
-                lines = iter(partial(text.readline, MAX_LINE_CHARACTERS), "")
-                while batch := list(islice(lines, LINES_AT_A_TIME)):
-                    if MAX_LINE_CHARACTERS in map(len, batch):
+                while block := text.read(BLOCK):
+                    rest_of_line = text.readline(MAX_LINE_CHARACTERS)
+                    if len(rest_of_line) == MAX_LINE_CHARACTERS:
                         raise Refused(f"{self.name} has a line of over {MAX_LINE_CHARACTERS:,} characters, the limit.")
-                    yield batch
+                    yield io.StringIO(block + rest_of_line, newline="")
         except (LookupError, ValueError) as error:
             raise self.unreadable(f"{self.encoding} text throughout") from error
 

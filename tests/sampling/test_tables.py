@@ -150,13 +150,24 @@ def test_a_stray_cell_in_the_far_corner_is_refused_rather_than_allocated():
     [
         (tables, "MAX_ROWS", "over 1 rows"),
         (tables, "MAX_BYTES", "larger than"),
-        (text, "MAX_LINE_CHARACTERS", "a line of"),
     ],
 )
 def test_input_past_a_limit_is_refused(monkeypatch, module, limit, cause):
     monkeypatch.setattr(tables, "ROWS_BEFORE_COUNTING", 1)
     monkeypatch.setattr(module, limit, 1)
     assert cause in refusal(rows, CLEAN, "id")
+
+
+def test_a_line_past_the_limit_is_refused():
+    assert "a line of over 20,000,000" in refusal(rows, "id\n" + "x" * 21_000_000, "id")
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("block", range(2, 9))
+def test_a_line_ending_may_fall_anywhere_in_a_block(monkeypatch, block, ending):
+    monkeypatch.setattr(text, "BLOCK", block)
+    lines = [line + ending for line in ("id", "", "one", "x", "three")]
+    assert list(text.TextFile(io.BytesIO("".join(lines).encode()), name="", encoding="utf-8").lines()) == lines
 
 
 def test_empty_rows_and_line_breaks_in_cells_do_not_count_towards_the_limit(monkeypatch):
