@@ -22,6 +22,8 @@ lint: .venv/.tools
 	BLINDGOLD_HOME=.mypy_cache/home $(BIN)/mypy
 
 bench: .venv/.tools programs
+	@# An installed copy starts from compiled modules, and so should this one.
+	$(BIN)/python -m compileall -q -x '^./\.' .
 	$(BIN)/python -m bench $(TOPICS)
 
 programs:

@@ -85,7 +85,10 @@ class RuleForm(forms.Form):
 
 class ComparisonForm(RuleForm):
     signers = forms.ModelMultipleChoiceField(
-        User.objects.none(), widget=forms.CheckboxSelectMultiple, help_text="Typically a lead and the budget owner."
+        User.objects.none(),
+        to_field_name="email",
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Typically a lead and the budget owner.",
     )
 
     def __init__(self, *args: Any, study: Study, **options: Any) -> None:

@@ -1,5 +1,6 @@
 """How classes and numbers read. These are filters in every template, and plain functions for the command line."""
 
+import re
 from datetime import datetime
 
 from django import template
@@ -9,8 +10,8 @@ register = template.Library()
 
 @register.filter
 def class_name(label: str) -> str:
-    """`non_compliant` reads as "Non compliant"."""
-    words = label.replace("_", " ")
+    """`non_compliant` reads as "Non-compliant"."""
+    words = re.sub(r"(?i)\b(non) ", r"\1-", label.replace("_", " "))
     return words[:1].upper() + words[1:]
 
 

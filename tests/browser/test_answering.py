@@ -92,10 +92,10 @@ def test_document_policy_and_answer_are_in_sight_together(page, width, height, s
 
 
 def test_a_draft_survives_an_immediate_reload_and_then_leaves_the_browser(page):
-    fill_in(page, "Non compliant", "Typed a moment ago")
+    fill_in(page, "Non-compliant", "Typed a moment ago")
     page.reload()
     expect(page.get_by_label("Reason")).to_have_value("Typed a moment ago")
-    expect(page.get_by_role("radio", name="Non compliant")).to_be_checked()
+    expect(page.get_by_role("radio", name="Non-compliant")).to_be_checked()
     page.wait_for_function("() => !JSON.stringify(localStorage).includes('moment')")
     assert Draft.objects.get().answer["reason"] == "Typed a moment ago"
 

@@ -14,7 +14,7 @@ from tests.browser.actions import accept_invitation
 from tests.support.commands import blindgold
 from tests.support.shared import shared
 
-NAMES = {"compliant": "Compliant", "non_compliant": "Non compliant"}
+NAMES = {"compliant": "Compliant", "non_compliant": "Non-compliant"}
 OTHER = {"compliant": "non_compliant", "non_compliant": "compliant"}
 PEOPLE = ["expert1", "expert2", "lead", "analyst"]
 

@@ -51,7 +51,7 @@ def test_a_workbook_and_a_zip_give_the_same_cases_as_the_command_line(lead, page
     press(page, "Continue", then="Agree on a decision rule")
     press(page, "Go on without a comparison", then="Try the desk")
     press(page, "Try a case of Assignment", then="Trial case")
-    page.get_by_role("radio", name="Non compliant").check()
+    page.get_by_role("radio", name="Non-compliant").check()
     page.get_by_label("Reason").fill("No clause on assignment.")
     page.get_by_role("radio", name="Easy").check()
     press(page, "Finish the trial", then="Try the desk")

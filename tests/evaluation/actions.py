@@ -19,7 +19,7 @@ def upload(cast, name, text=None, **fields):
 
 
 def rule_fields(cast, **fields):
-    signers = [cast.lead.user.pk, cast.analyst.user.pk]
+    signers = [cast.lead.email, cast.analyst.email]
     return {
         "candidate": "new",
         "baseline": "archive",

@@ -68,7 +68,7 @@ def test_an_unsigned_rule_cannot_be_bent_once_its_scores_are_visible(cast):
 
 
 def test_only_a_named_signer_signs_and_only_once(cast):
-    write_comparison(cast, signers=[cast.analyst.user.pk])
+    write_comparison(cast, signers=[cast.analyst.email])
     seen = cast.study.comparisons.get().sha256
     assert cast.lead.send("sign-comparison", 1, seen=seen).status_code == 403
     assert [cast.analyst.send("sign-comparison", 1, seen=seen).status_code for _ in range(2)] == [200, 200]
@@ -78,7 +78,7 @@ def test_only_a_named_signer_signs_and_only_once(cast):
 def test_a_comparison_that_makes_no_sense_is_refused(cast):
     for fields, cause in [
         ({"candidate": "ARCHIVE"}, "Name two different arms"),
-        ({"signers": [cast.expert.user.pk]}, "Select a valid choice"),
+        ({"signers": [cast.expert.email]}, "Select a valid choice"),
         ({"margin": "-1"}, "must be a number from 0 to 100"),
     ]:
         assert cause in words(write_comparison(cast, **fields))
