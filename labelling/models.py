@@ -107,7 +107,7 @@ class Draft(models.Model):
     """What an expert has typed but not yet saved as a label. Nobody else ever reads it."""
 
     assignment = models.OneToOneField(Assignment, models.CASCADE, primary_key=True, related_name="draft")
-    policy = models.ForeignKey(Policy, models.CASCADE, null=True, related_name="+")
+    policy = models.ForeignKey(Policy, models.CASCADE, related_name="+")
     answer = models.JSONField()
     # Chosen by the browser for each save, so that a tab which has not seen this draft can be told apart.
     stamp = models.CharField(max_length=32)
