@@ -13,6 +13,7 @@ from django.db import connection
 from django.urls import reverse
 from waitress import create_server, wasyncore
 
+from blindgold.server.lanes import Lanes
 from blindgold.server.limits import STRANGER_BYTES, LimitedChannel
 
 # Python runs one thread at a time, so more of them only lengthen the slowest requests.
@@ -43,6 +44,7 @@ def serve(listener: socket.socket, *, announce: Callable[[], None]) -> None:
         ident="blindgold",
     )
     server.channel_class = LimitedChannel
+    server.task_dispatcher = Lanes(others=server.task_dispatcher)
     signals: list[int] = []
 
     def note_signal(number: int, frame: object) -> None:
