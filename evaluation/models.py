@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import models
@@ -109,7 +110,10 @@ class Comparison(models.Model):
 
     def arms(self) -> tuple[Arm | None, Arm | None]:
         """The candidate and the baseline, where they have been added."""
-        named = {arm.name.lower(): arm for arm in self.study.arms.all()}
+        return self.arms_among(self.study.arms.all())
+
+    def arms_among(self, arms: Iterable[Arm]) -> tuple[Arm | None, Arm | None]:
+        named = {arm.name.lower(): arm for arm in arms}
         return named.get(self.candidate.lower()), named.get(self.baseline.lower())
 
     @property

@@ -7,8 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from adjudication.agreement import agreement_of
-from adjudication.coefficients import Coefficient
+from adjudication.coefficients import Coefficient, measure_agreement
 from adjudication.models import GoldSet
 from adjudication.noise import noise_in_words
 from evaluation.differences import differences_between
@@ -102,10 +101,10 @@ def figures(groups: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 def agreement(results: Results, gold_set: GoldSet) -> dict[str, Any]:
     """Cohen's kappa describes one pair of experts, so with more pairs there is only alpha."""
-    measured = agreement_of(results.study)
+    measured = measure_agreement(list(results.read_twice.values()), results.study.labels)
     pairs = [pair for pair in measured.pairs if pair.items]
     kappa = pairs[0].kappa if len(pairs) == 1 else Coefficient(None)
-    read_twice = [case.label for case in results.gold(gold_set).cases if len(results.difficulties[case.id]) > 1]
+    read_twice = [case.label for case in results.gold(gold_set).cases if case.id in results.read_twice]
     return {
         "cases": measured.shared_items,
         "raw": {"estimate": measured.raw.value, "interval": measured.raw.interval},

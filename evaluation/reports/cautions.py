@@ -72,7 +72,8 @@ def about_arm(report: Report, results: Results, arm: Arm) -> Iterator[Caution]:
         yield "added_after_labelling", f"{arm} was added when leads could already read the experts' labels."
     if twin != arm:
         yield "same_verdicts", f"{arm} gives the same verdict on every case as {twin}, which was added earlier."
-    if not arm.drawn_with and study.policies.filter(replaced_at__gt=policies_taken_at(arm)).exists():
+    replaced = study.policies.exclude(replaced_at=None)
+    if not arm.drawn_with and replaced.exists() and replaced.filter(replaced_at__gt=policies_taken_at(arm)).exists():
         yield "policy_replaced", f"A policy was replaced after {arm} got its inputs, so the experts read a newer text."
     if failures := report["failures"][arm.name]:
         yield "failures", f"{arm} gave no verdict on {counted(failures, 'gold case')}. Each failure counts as wrong."

@@ -61,6 +61,7 @@ def report_context(report: Report) -> dict[str, Any]:
         "candidate": candidate,
         "baseline": baseline,
         "difference_chart": charts.difference_chart(report),
+        "pivotal": report["pivotal_cases"],
         "discordant": report["discordant_cases"],
         "population": sum(report["cell_sizes"].values()),
     }

@@ -1,9 +1,16 @@
 """The bridge from a frozen study's rows to the arithmetic. It is the only place that reads an arm's answers."""
 
-from collections import defaultdict
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from dataclasses import fields
 from datetime import datetime
 from functools import cached_property
+from itertools import combinations
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import TextField, Value
+from django.db.models.functions import Cast, Replace
 
 from adjudication.models import GoldSet
 from evaluation.answers import Answer
@@ -19,6 +26,12 @@ from studies.permissions import require_phase
 
 DIFFICULTIES = Difficulty.values
 LENGTH_GROUPS = 3
+# As text, because making a UUID of each key only to print it takes longer than the query.
+KEY_IN_HEX = Replace(Cast("key", TextField()), Value("-"), output_field=TextField())
+
+
+def with_dashes(key: str) -> str:
+    return f"{key[:8]}-{key[8:12]}-{key[12:16]}-{key[16:20]}-{key[20:]}"
 
 
 class Results:
@@ -29,11 +42,13 @@ class Results:
         self.study = study
         self.gold_sets = {gold_set.version: gold_set for gold_set in study.gold_sets.all()}
         self.cells: dict[int, Cell] = {cell.pk: cell for cell in study.cells.all()}
-        cases = list(study.cases.values_list("pk", "key", "archive_id"))
-        self.keys = {pk: str(key) for pk, key, _ in cases}
-        self.archive_ids = {self.keys[pk]: archive_id for pk, _, archive_id in cases}
+        cases = list(study.cases.order_by().values_list("pk", KEY_IN_HEX, "archive_id", "cell"))
+        self.keys = {pk: with_dashes(key) for pk, key, _, _ in cases}
+        self.archive_ids = {self.keys[pk]: archive_id for pk, _, archive_id, _ in cases}
+        self.cell_names = {pk: self.cells[cell].name for pk, _, _, cell in cases}
         self.golds: dict[int, Gold] = {}
         self.answers_by_arm: dict[int, Answers] = {}
+        self.pairs: dict[tuple[int, int], Pair] = {}
         self.decisions: dict[tuple[int, int], Decision] = {}
 
     @cached_property
@@ -49,34 +64,37 @@ class Results:
 
     def gold(self, gold_set: GoldSet) -> Gold:
         if gold_set.version not in self.golds:
-            rows = gold_set.labels.values_list("case", "label", "case__cell")
-            cases = [GoldCase(self.keys[case], label, self.cells[cell].name) for case, label, cell in rows]
+            rows = gold_set.labels.values_list("case", "label")
+            cases = [GoldCase(self.keys[case], label, self.cell_names[case]) for case, label in rows]
             sizes = {cell.name: cell.size for cell in sorted(self.cells.values(), key=lambda cell: cell.name)}
-            cases.sort(key=lambda case: case.id)
+            cases.sort(key=attrgetter("id"))
             self.golds[gold_set.version] = Gold(cases, sizes, self.study.labels, self.study.positive)
         return self.golds[gold_set.version]
 
     def answers(self, arm: Arm) -> Answers:
         if arm.pk not in self.answers_by_arm:
-            answers = defaultdict(list)
-            rows = arm.predictions.order_by("repeat").values_list("case", *(field.name for field in fields(Answer)))
-            for case, *values in rows:
-                answers[self.keys[case]].append(Answer(*values))
+            # A named row reads like an `Answer`, and takes a fraction of the time to make.
+            columns = [field.name for field in fields(Answer)]
+            answers: dict[str, list[Any]] = defaultdict(list)
+            for row in arm.predictions.order_by("case_id", "repeat").values_list("case_id", *columns, named=True):
+                answers[self.keys[row[0]]].append(row)
             self.answers_by_arm[arm.pk] = dict(answers)
         return self.answers_by_arm[arm.pk]
 
     def arms_of(self, comparison: Comparison) -> tuple[Arm, Arm]:
-        candidate, baseline = comparison.arms()
+        candidate, baseline = comparison.arms_among(self.arms)
         if candidate is None or baseline is None:
             absent = comparison.baseline if candidate else comparison.candidate
             raise Refused(f"There is no report yet, because the arm “{absent}” has not been added. Add it first.")
         return candidate, baseline
 
     def pair(self, comparison: Comparison, gold_set: GoldSet) -> Pair:
-        candidate, baseline = self.arms_of(comparison)
-        drawn_with_both = candidate.drawn_with and baseline.drawn_with
-        agreeing = {cell.name for cell in self.cells.values() if cell.arms_agree and drawn_with_both}
-        return Pair(self.gold(gold_set), self.answers(candidate), self.answers(baseline), agreeing)
+        if (key := (comparison.pk, gold_set.version)) not in self.pairs:
+            candidate, baseline = self.arms_of(comparison)
+            drawn_with_both = candidate.drawn_with and baseline.drawn_with
+            agreeing = {cell.name for cell in self.cells.values() if cell.arms_agree and drawn_with_both}
+            self.pairs[key] = Pair(self.gold(gold_set), self.answers(candidate), self.answers(baseline), agreeing)
+        return self.pairs[key]
 
     def decision(self, comparison: Comparison, gold_set: GoldSet) -> Decision:
         if (key := (comparison.pk, gold_set.version)) not in self.decisions:
@@ -104,30 +122,40 @@ class Results:
         return max(self.gold_sets[1].made_at, *(self.first_twin(arm).added_at for arm in self.arms_of(comparison)))
 
     @cached_property
-    def difficulties(self) -> dict[str, list[int]]:
-        """By case, the rank of the difficulty that each of its experts gave."""
-        ranks: dict[str, list[int]] = {key: [] for key in self.keys.values()}
-        for case, difficulty in Assignment.objects.of(self.study).labelled().values_list("case", "label__difficulty"):
-            ranks[self.keys[case]].append(DIFFICULTIES.index(difficulty))
-        return ranks
+    def readings(self) -> list[tuple[int, int, str, str]]:
+        """The case, expert, label and difficulty of each blind label that counts, in the order of the cases."""
+        labelled = Assignment.objects.of(self.study).labelled().order_by()
+        return sorted(labelled.values_list("case", "expert", "label__label", "label__difficulty"))
+
+    @cached_property
+    def read_twice(self) -> dict[str, dict[str, str]]:
+        """The cases that more than one expert labelled, each with its labels by expert."""
+        names = dict(self.study.members.experts().values_list("pk", "user__email"))
+        readers = Counter(case for case, _, _, _ in self.readings)
+        labels: dict[str, dict[str, str]] = defaultdict(dict)
+        for case, expert, label, _ in self.readings:
+            if readers[case] > 1:
+                labels[self.keys[case]][names[expert]] = label
+        return dict(labels)
 
     @cached_property
     def by_difficulty(self) -> dict[str, set[str]]:
         """A case that two experts rated has the harder of their ratings."""
-        groups = {
-            name: {case for case, rated in self.difficulties.items() if max(rated, default=None) == rank}
-            for rank, name in enumerate(DIFFICULTIES)
-        }
+        groups: dict[str, set[str]] = {name: set() for name in DIFFICULTIES}
+        for case, _, _, difficulty in self.readings:
+            groups[difficulty].add(self.keys[case])
+        for easier, harder in combinations(DIFFICULTIES, 2):
+            groups[easier] -= groups[harder]
         return {name: cases for name, cases in groups.items() if cases}
 
     @cached_property
     def by_length(self) -> dict[str, set[str]]:
         """The sample in thirds by the length of the document. Equal lengths stay together."""
-        rows = sorted(self.study.cases.values_list("document__length", "pk"))
+        rows = sorted(self.study.cases.order_by().values_list("document__length", "pk"))
         cuts = [rows[len(rows) * part // LENGTH_GROUPS][0] for part in range(1, LENGTH_GROUPS)]
         groups = defaultdict(list)
         for length, case in rows:
-            groups[sum(length >= cut for cut in cuts)].append((length, self.keys[case]))
+            groups[bisect_right(cuts, length)].append((length, self.keys[case]))
         return {
             f"{group[0][0]:,} to {group[-1][0]:,} characters": {key for _, key in group} for group in groups.values()
         }

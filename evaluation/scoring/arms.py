@@ -1,16 +1,15 @@
 """Everything that is measured about one arm."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from evaluation.scoring.calibration import Calibration, calibrate
 from evaluation.scoring.costs import Costs, measure_costs
 from evaluation.scoring.gold import Answers, Figure, Gold
-from evaluation.scoring.metrics import METRICS, score
-from sampling.estimates import Array, Estimate, Sums, shares
+from evaluation.scoring.metrics import METRICS
+from sampling.estimates import Estimate, Sums, shares
 
 
 @dataclass(frozen=True)
@@ -39,39 +38,41 @@ class ArmScores:
 
 
 def score_arm(gold: Gold, answers: Answers) -> ArmScores:
-    repeats = max((len(answers[case.id]) for case in gold.decided), default=1)
+    sheet = gold.sheet(answers)
+    repeats = int(sheet.repeats[sheet.decided].max(initial=1))
     return ArmScores(
-        **{metric: gold.figure(score(metric, answers, gold.positive)) for metric in METRICS},
+        **{metric: gold.figure_of(gold.scores(metric, answers)) for metric in METRICS},
         confusion=confusion(gold, answers),
         by_cell=accuracy_by_cell(gold, answers),
         calibration=calibrate(gold, answers),
         costs=measure_costs(gold, answers),
-        failures=sum(any(not answer.verdict for answer in answers[case.id]) for case in gold.decided),
+        failures=int(np.count_nonzero(sheet.total(sheet.failed)[sheet.decided])),
         repeats=repeats,
         changed_share=changed_share(gold, answers) if repeats > 1 else None,
     )
 
 
 def changed_share(gold: Gold, answers: Answers) -> Figure:
-    return gold.figure(lambda case: len({answer.verdict for answer in answers[case.id]}) > 1)
+    sheet = gold.sheet(answers)
+    changes = sheet.total(sheet.verdicts != sheet.first(sheet.verdicts)[sheet.case])
+    return gold.figure_of(sheet.only(changes > 0))
 
 
 def confusion(gold: Gold, answers: Answers) -> list[Confusion]:
-    decided = gold.sums(lambda case: 0)
-    by_cell: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros_like(decided.counted))
-    for case in gold.decided:
-        by_cell[case.label, answers[case.id][0].verdict][gold.cell_index[case.cell]] += 1
-    return [
-        Confusion(
-            label, verdict or None, int(counts.sum()), shares(replace(decided, score=counts, squares=counts)).at()
-        )
-        for (label, verdict), counts in sorted(by_cell.items())
-    ]
+    sheet = gold.sheet(answers)
+    verdicts = sheet.first(sheet.verdicts)
+
+    def entry(label: str, verdict: str) -> Confusion:
+        sums = gold.sums_of(sheet.only((sheet.labels == label) & (verdicts == verdict)))
+        return Confusion(label, verdict or None, int(sums.score.sum()), shares(sums).at())
+
+    found = set(zip(sheet.labels[sheet.decided], verdicts[sheet.decided], strict=True))
+    return [entry(label, verdict) for label, verdict in sorted(found)]
 
 
 def accuracy_by_cell(gold: Gold, answers: Answers) -> dict[str, Figure]:
     """Each cell is estimated as a study of its own, so it gets the whole padding and no other cell's."""
-    sums = gold.sums(score("accuracy", answers, gold.positive))
+    sums = gold.sums_of(gold.scores("accuracy", answers))
     apart = shares(Sums(**{name: values[:, np.newaxis] for name, values in vars(sums).items()}))
     estimates = {cell: apart.at(index) for cell, index in gold.cell_index.items()}
     return {
@@ -82,9 +83,8 @@ def accuracy_by_cell(gold: Gold, answers: Answers) -> dict[str, Figure]:
 
 def accuracy_by_group(gold: Gold, answers: Answers, groups: Mapping[str, set[str]]) -> dict[str, Figure]:
     """Accuracy within named groups of case ids, which may cut across cells."""
-    accuracy = score("accuracy", answers, gold.positive)
-
-    def within(ids: set[str]) -> Figure:
-        return gold.figure(lambda case: accuracy(case) if case.id in ids else None)
-
-    return {name: within(ids) for name, ids in groups.items()}
+    accuracy = gold.scores("accuracy", answers)
+    return {
+        name: gold.figure_of(np.where([case.id in ids for case in gold.finished], accuracy, np.nan))
+        for name, ids in groups.items()
+    }

@@ -1,11 +1,13 @@
 """Whether an arm's confidence can be believed. Nothing is fitted: the stated confidences are scored as they are."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
 from statistics import fmean
 
-from evaluation.scoring.gold import Answers, Figure, Gold, GoldCase
+import numpy as np
+
+from evaluation.scoring.gold import Answers, Figure, Gold
+from evaluation.scoring.sheets import Flags
+from sampling.estimates import Array
 
 BANDS = 10
 
@@ -29,51 +31,36 @@ class Calibration:
 
 def calibrate(gold: Gold, answers: Answers) -> Calibration | None:
     """None when the arm states no confidence. The bands and the area use the first repeat."""
-    stated = {
-        case: confidence
-        for case in gold.decided
-        if answers[case.id][0].verdict and (confidence := answers[case.id][0].confidence) is not None
-    }
-    if not stated:
+    sheet = gold.sheet(answers)
+    confidences = np.where(sheet.failed, np.nan, sheet.stated("confidence"))
+    first, right = sheet.only(sheet.first(confidences)), sheet.first(sheet.right)
+    stated = ~np.isnan(first)
+    if not stated.any():
         return None
-    right = {case: float(answers[case.id][0].verdict == case.label) for case in stated}
-    brier = gold.figure(partial(squared_error, answers))
-    return Calibration(brier, auarc(gold, stated, right), bands(gold, stated, right))
+    brier = gold.figure_of(sheet.only(sheet.mean((confidences - sheet.right) ** 2)))
+    area = auarc(first[stated], right[stated], gold.weights_of_finished[stated])
+    return Calibration(brier, area, bands(gold, first, right))
 
 
-def squared_error(answers: Answers, case: GoldCase) -> float | None:
-    errors = [
-        (answer.confidence - (answer.verdict == case.label)) ** 2
-        for answer in answers[case.id]
-        if answer.verdict and answer.confidence is not None
-    ]
-    return sum(errors) / len(errors) if errors else None
-
-
-def auarc(gold: Gold, stated: dict[GoldCase, float], right: dict[GoldCase, float]) -> float:
+def auarc(confidences: Array, right: Flags, weights: Array) -> float:
     """Mean accuracy as ever less confident answers are let in. Equal confidences enter together."""
-    ties = defaultdict(list)
-    for case, confidence in stated.items():
-        ties[confidence].append(case)
-    area = admitted = correct = 0.0
-    for confidence in sorted(ties, reverse=True):
-        weight = sum(gold.weights[case.cell] for case in ties[confidence])
-        admitted += weight
-        correct += sum(gold.weights[case.cell] * right[case] for case in ties[confidence])
-        area += weight * correct / admitted
-    return area / admitted
+    _, step = np.unique(-confidences, return_inverse=True)
+    entering = np.bincount(step, weights)
+    admitted, correct = entering.cumsum(), np.bincount(step, weights * right).cumsum()
+    area = (entering * correct / admitted).cumsum()
+    return float(area[-1] / admitted[-1])
 
 
-def bands(gold: Gold, stated: dict[GoldCase, float], right: dict[GoldCase, float]) -> list[Band]:
-    members: dict[int, dict[GoldCase, float]] = defaultdict(dict)
-    for case, confidence in stated.items():
-        members[min(int(confidence * BANDS), BANDS - 1)][case] = right[case]
+def bands(gold: Gold, confidences: Array, right: Flags) -> list[Band]:
+    """A case whose confidence is NaN is in no band."""
+    places = np.minimum(np.floor(confidences * BANDS), BANDS - 1)
     return [
         Band(
             low=index / BANDS,
             high=(index + 1) / BANDS,
-            confidence=fmean([stated[case] for case in cases], [gold.weights[case.cell] for case in cases]),
-            accuracy=gold.figure(cases.get),
+            confidence=fmean(confidences[inside].tolist(), gold.weights_of_finished[inside].tolist()),
+            accuracy=gold.figure_of(np.where(inside, right, np.nan)),
         )
-        for index, cases in sorted(members.items())
+        for index in range(BANDS)
+        if (inside := places == index).any()
     ]

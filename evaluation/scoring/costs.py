@@ -7,11 +7,9 @@ from statistics import fmean
 
 import numpy as np
 
-from evaluation.scoring.gold import Answers, Gold, GoldCase
+from evaluation.scoring.gold import Answers, Gold
 from sampling.estimates import Estimates, Sums, shares
 
-# By finished case, what its repeats reported.
-Reported = dict[GoldCase, list[float]]
 TOLERANCE = 1e-9
 
 
@@ -60,31 +58,34 @@ def known_tokens(gold: Gold, answers: Answers) -> float | None:
 
 def usage(gold: Gold, answers: Answers, field: str) -> Usage | None:
     """The estimator takes scores from 0 to 1, so the cheapest case stands for 0 and the dearest for 1."""
-    found, missing = reported(gold, answers, field)
-    if not found:
+    sheet = gold.sheet(answers)
+    values = sheet.stated(field)
+    if (unknown := np.isnan(values)).all():
         return None
-    means = {case: sum(values) / len(values) for case, values in found.items()}
-    least, span = min(means.values()), max(means.values()) - min(means.values())
+    means, missing = sheet.mean(values), int(np.count_nonzero(unknown & ~sheet.failed))
+    known = means[~np.isnan(means)]
+    least, span = float(known.min()), float(np.ptp(known))
     if not span:
         return Usage(least, None, least, missing)
-    scaled = shares(gold.sums_of([(means[case] - least) / span if case in means else None for case in gold.finished]))
+    scaled = shares(gold.sums_of((means - least) / span))
     mean, low, high = (least + span * float(value) for value in (scaled.estimate, scaled.low, scaled.high))
-    return Usage(mean, (low, high), fmean(means.values()), missing)
+    return Usage(mean, (low, high), fmean(known.tolist()), missing)
 
 
 def latency(gold: Gold, answers: Answers) -> Latency | None:
     """A quantile's limits are the times at which the interval of the share answered by then reaches the quantile."""
-    found, _ = reported(gold, answers, "latency_ms")
-    if not found:
+    sheet = gold.sheet(answers)
+    values = sheet.stated("latency_ms")
+    if not (known := ~np.isnan(values)).any():
         return None
-    rows = [(time, gold.cell_index[case.cell], 1 / len(times)) for case, times in found.items() for time in times]
-    times, cells, masses = np.array(rows).T
+    times, cases, timed = values[known], sheet.case[known], sheet.total(known)
+    cells, masses = gold.cells_of_finished[cases], 1 / timed[cases]
     steps = [-np.inf, *np.unique(times).tolist()]
-    real = gold.sums_of([1 if case in found else None for case in gold.finished])
+    real = gold.sums_of(np.where(timed > 0, 1, np.nan))
 
     @cache
     def answered_by(time: float) -> Estimates:
-        quick = np.bincount(cells.astype(int), masses * (times <= time), minlength=len(real.counted)).astype(float)
+        quick = np.bincount(cells, masses * (times <= time), minlength=len(real.counted)).astype(float)
         return shares(Sums(real.population, real.finished, real.counted, quick, quick))
 
     def first(share: float, bound: str) -> float | None:
@@ -95,15 +96,3 @@ def latency(gold: Gold, answers: Answers) -> Latency | None:
         return Quantile(first(share, "estimate") or 0, (first(share, "high"), first(share, "low")))
 
     return Latency(quantile(0.5), quantile(0.95))
-
-
-def reported(gold: Gold, answers: Answers, field: str) -> tuple[Reported, int]:
-    found: Reported = {}
-    missing = 0
-    for case in gold.finished:
-        for answer in answers.get(case.id, ()):
-            if (value := getattr(answer, field)) is not None:
-                found.setdefault(case, []).append(value)
-            elif answer.verdict:
-                missing += 1
-    return found, missing

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evaluation.rules import Condition, Evidence, Outcome, Rule
-from evaluation.scoring.gold import AMBIGUOUS, Gold, GoldCase
-from evaluation.scoring.metrics import Score, paired
+from evaluation.scoring.gold import AMBIGUOUS, GoldCase, sheet_of
+from evaluation.scoring.metrics import METRICS, paired
 from evaluation.scoring.pairs import Pair
-from sampling.estimates import Sums, differences, moments
+from sampling.estimates import Array, Sums, differences, moments
 
 # A case as it is, and with another label.
 Change = tuple[GoldCase, GoldCase]
@@ -26,7 +26,7 @@ class Decision:
 
 def decide(rule: Rule, pair: Pair) -> Decision:
     """The first arm is the candidate. No decision is made while a cell has no finished case."""
-    conditions = rule.conditions(evidence(rule, pair, [None])[0])
+    conditions = rule.conditions(evidence(rule, pair)[0])
     return Decision(Outcome.UNDECIDED if pair.gold.empty_cells else rule.outcome(conditions), conditions)
 
 
@@ -37,9 +37,9 @@ def pivotal_cases(rule: Rule, pair: Pair) -> set[str]:
     outcome = decide(rule, pair).outcome
     # Cases with the same cell, label and verdicts have the same effect, so one of each kind is tried.
     kinds = defaultdict(list)
-    for case in pair.gold.finished:
-        verdicts = [tuple(answer.verdict for answer in arm[case.id]) for arm in (pair.first, pair.second)]
-        kinds[case.cell, case.label, *verdicts].append(case)
+    verdicts = (pair.gold.sheet(arm).verdicts_by_case() for arm in (pair.first, pair.second))
+    for case, first, second in zip(pair.gold.finished, *verdicts, strict=True):
+        kinds[case.cell, case.label, first, second].append(case)
     alike = {cases[0]: cases for cases in kinds.values()}
     labels = [*pair.gold.classes, AMBIGUOUS]
     changes = [(case, case._replace(label=label)) for case in alike for label in labels if label != case.label]
@@ -52,29 +52,38 @@ def pivotal_cases(rule: Rule, pair: Pair) -> set[str]:
     return pivotal
 
 
-def evidence(rule: Rule, pair: Pair, changes: Sequence[Change | None]) -> list[Evidence]:
-    """What the rule would see after each change on its own. None changes nothing."""
+def evidence(rule: Rule, pair: Pair, changes: Sequence[Change] = ()) -> list[Evidence]:
+    """What the rule would see after each change on its own. Without changes, what it does see."""
+    gold = pair.gold
+    before, after = [case for case, _ in changes], [case for _, case in changes]
+    cells = [gold.cell_index[case.cell] for case in before]
+    sheets = [(gold.sheet(arm), sheet_of(before, arm), sheet_of(after, arm)) for arm in (pair.first, pair.second)]
+
+    def scores(metric: str) -> list[list[Array]]:
+        """For each arm: of all the cases, of the changed ones as they are, and of those as they would be."""
+        return [[METRICS[metric](sheet, gold.positive) for sheet in of_arm] for of_arm in sheets]
+
+    def sums(real: Array, leaving: Array, entering: Array) -> Sums:
+        return changed_sums(gold.sums_of(real), cells, leaving, entering)
 
     def means(metric: str) -> list[tuple[float | None, float | None]]:
-        first, second = (moments(changed_sums(pair.gold, score, changes))[0] for score in pair.scores(metric))
+        first, second = (moments(sums(*of_arm))[0] for of_arm in scores(metric))
         return [(None, None) if np.isnan(a) else (a, b) for a, b in zip(first.tolist(), second.tolist(), strict=True)]
 
     primary, recall, false_positives = means(rule.metric), means("recall"), means("false_positive_rate")
-    lead = differences(changed_sums(pair.gold, paired(*pair.scores(rule.metric)), changes), pair.arms_agree)
-    tokens = pair.tokens
+    lead = differences(sums(*map(paired, *scores(rule.metric))), pair.arms_agree)
     return [
-        Evidence(primary[i], lead.at(i).interval, recall[i], false_positives[i], tokens) for i in range(len(changes))
+        Evidence(primary[i], lead.at(i).interval, recall[i], false_positives[i], pair.tokens)
+        for i in range(len(primary))
     ]
 
 
-def changed_sums(gold: Gold, score: Score, changes: Sequence[Change | None]) -> Sums:
-    real = gold.sums(score)
-    counted, total, squares = (np.tile(sums, (len(changes), 1)) for sums in (real.counted, real.score, real.squares))
-    for row, change in enumerate(changes):
-        for case, sign in zip(change or (), (-1, 1), strict=False):
-            if case.label != AMBIGUOUS and (value := score(case)) is not None:
-                place = row, gold.cell_index[case.cell]
-                counted[place] += sign
-                total[place] += sign * value
-                squares[place] += sign * value**2
+def changed_sums(real: Sums, cells: Sequence[int], leaving: Array, entering: Array) -> Sums:
+    """A row for each change, in whose cell one score takes the place of another. With none, one row as it is."""
+    counted, total, squares = (np.tile(sums, (len(cells) or 1, 1)) for sums in (real.counted, real.score, real.squares))
+    places = np.arange(len(cells)), np.array(cells, dtype=int)
+    for scores, sign in ((leaving, -1), (entering, 1)):
+        counted[places] += sign * ~np.isnan(scores)
+        total[places] += sign * np.nan_to_num(scores)
+        squares[places] += sign * np.nan_to_num(scores) ** 2
     return replace(real, counted=counted, score=total, squares=squares)

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from evaluation.answers import Answer
-from sampling.estimates import Estimate, Sums, shares
+from evaluation.scoring.metrics import METRICS
+from evaluation.scoring.sheets import Sheet
+from sampling.estimates import Array, Estimate, Sums, shares
 
 AMBIGUOUS = "ambiguous"
 
@@ -38,6 +40,8 @@ class Gold:
     cell_sizes: Mapping[str, int]
     classes: Sequence[str]
     positive: str
+    # By the identity of an arm's answers, which are held too, so that no others can take that identity.
+    sheets: dict[int, tuple[Answers, Sheet]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def finished(self) -> list[GoldCase]:
@@ -72,23 +76,47 @@ class Gold:
 
     @property
     def ambiguous_share(self) -> Figure:
-        return figure_of(self.sums_of([case.label == AMBIGUOUS for case in self.finished]))
+        return self.figure_of([case.label == AMBIGUOUS for case in self.finished])
 
     @cached_property
     def cells_of_finished(self) -> NDArray:
         return np.array([self.cell_index[case.cell] for case in self.finished], dtype=int)
 
-    def sums_of(self, scores: Sequence[float | None]) -> Sums:
-        """From a score for each finished case. One that scores None counts only towards its cell's weight."""
-        return Sums.of_scores(list(self.cell_sizes.values()), self.cells_of_finished, np.array(scores, dtype=float))
+    @cached_property
+    def weights_of_finished(self) -> Array:
+        return np.array([self.weights.get(cell, 0) for cell in self.cell_sizes], dtype=float)[self.cells_of_finished]
+
+    def sheet(self, answers: Answers) -> Sheet:
+        """An arm's answers to the finished cases, laid out once however many measures use them."""
+        if id(answers) not in self.sheets:
+            self.sheets[id(answers)] = answers, sheet_of(self.finished, answers)
+        return self.sheets[id(answers)][1]
+
+    def scores(self, metric: str, answers: Answers) -> Array:
+        return METRICS[metric](self.sheet(answers), self.positive)
+
+    def sums_of(self, scores: ArrayLike) -> Sums:
+        """From a score for each finished case. One that scores NaN counts only towards its cell's weight."""
+        return Sums.of_scores(list(self.cell_sizes.values()), self.cells_of_finished, np.asarray(scores, dtype=float))
+
+    def figure_of(self, scores: ArrayLike) -> Figure:
+        return figure_from(self.sums_of(scores))
 
     def sums(self, score: Callable[[GoldCase], float | None]) -> Sums:
-        return self.sums_of([None if case.label == AMBIGUOUS else score(case) for case in self.finished])
+        """From a function that scores one decided case, and gives None for a case that does not concern it."""
+        scores = [None if case.label == AMBIGUOUS else score(case) for case in self.finished]
+        return self.sums_of(np.array(scores, dtype=float))
 
     def figure(self, score: Callable[[GoldCase], float | None]) -> Figure:
-        return figure_of(self.sums(score))
+        return figure_from(self.sums(score))
 
 
-def figure_of(sums: Sums) -> Figure:
+def sheet_of(cases: Sequence[GoldCase], answers: Answers) -> Sheet:
+    """A case that the arm lacks is a failure."""
+    labels, failure = np.array([case.label for case in cases], dtype=object), [Answer()]
+    return Sheet(labels, labels != AMBIGUOUS, [answers.get(case.id, failure) for case in cases])
+
+
+def figure_from(sums: Sums) -> Figure:
     cases = int(sums.counted.sum())
     return Figure(**vars(shares(sums).at()), cases=cases, unweighted=float(sums.score.sum()) / cases if cases else None)

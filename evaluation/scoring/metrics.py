@@ -1,36 +1,35 @@
-"""How one decided case scores under each metric: from 0 to 1, or None when the metric does not concern it."""
+"""How each case scores under each metric: from 0 to 1, or NaN when the metric does not concern it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from evaluation.answers import Answer
-from evaluation.scoring.gold import Answers, GoldCase
+import numpy as np
 
-Metric = Callable[[str, Sequence[Answer], str], float | None]
-Score = Callable[[GoldCase], float | None]
-
-
-def accuracy(label: str, repeats: Sequence[Answer], positive: str) -> float:
-    return [answer.verdict for answer in repeats].count(label) / len(repeats)
+from evaluation.scoring.sheets import Flags, Sheet
+from sampling.estimates import Array
 
 
-def recall(label: str, repeats: Sequence[Answer], positive: str) -> float | None:
-    return accuracy(label, repeats, positive) if label == positive else None
+def accuracy(sheet: Sheet, positive: str) -> Array:
+    return sheet.only(sheet.mean(sheet.right))
 
 
-def precision(label: str, repeats: Sequence[Answer], positive: str) -> float | None:
-    return float(label == positive) if flags(label, repeats[0], positive) else None
+def recall(sheet: Sheet, positive: str) -> Array:
+    return sheet.only(sheet.mean(sheet.right), sheet.labels == positive)
 
 
-def false_positive_rate(label: str, repeats: Sequence[Answer], positive: str) -> float | None:
-    return None if label == positive else sum(flags(label, answer, positive) for answer in repeats) / len(repeats)
+def precision(sheet: Sheet, positive: str) -> Array:
+    return sheet.only(sheet.labels == positive, sheet.first(flagged(sheet, positive)))
 
 
-def flags(label: str, answer: Answer, positive: str) -> bool:
+def false_positive_rate(sheet: Sheet, positive: str) -> Array:
+    return sheet.only(sheet.mean(flagged(sheet, positive)), sheet.labels != positive)
+
+
+def flagged(sheet: Sheet, positive: str) -> Flags:
     """A failure is wrong whichever way that falls: a miss on a positive case, a false positive on any other."""
-    return answer.verdict == positive if answer.verdict else label != positive
+    return np.where(sheet.failed, (sheet.labels != positive)[sheet.case], sheet.verdicts == positive)
 
 
-METRICS: dict[str, Metric] = {
+METRICS: dict[str, Callable[[Sheet, str], Array]] = {
     "accuracy": accuracy,
     "recall": recall,
     "precision": precision,
@@ -38,16 +37,6 @@ METRICS: dict[str, Metric] = {
 }
 
 
-def score(metric: str, answers: Answers, positive: str) -> Score:
-    measure = METRICS[metric]
-    return lambda case: measure(case.label, answers[case.id], positive)
-
-
-def paired(first: Score, second: Score) -> Score:
-    """The score whose mean, doubled and less one, is the first arm's lead over the second."""
-
-    def lead(case: GoldCase) -> float | None:
-        a, b = first(case), second(case)
-        return None if a is None or b is None else (1 + a - b) / 2
-
-    return lead
+def paired(first: Array, second: Array) -> Array:
+    """The scores whose mean, doubled and less one, is the first arm's lead over the second."""
+    return (1 + first - second) / 2

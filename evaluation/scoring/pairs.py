@@ -4,12 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from scipy.special import bdtr
 
 from evaluation.scoring.costs import known_tokens
 from evaluation.scoring.gold import Answers, Figure, Gold, GoldCase
-from evaluation.scoring.metrics import Score, paired, score
-from sampling.estimates import differences
+from evaluation.scoring.metrics import paired
+from sampling.estimates import Array, differences
 
 NO_FINDING = 1e-9
 
@@ -33,24 +34,25 @@ class Pair:
     def arms_agree(self) -> list[bool]:
         return [cell in self.agreeing_cells for cell in self.gold.cell_sizes]
 
-    def scores(self, metric: str) -> tuple[Score, Score]:
-        return score(metric, self.first, self.gold.positive), score(metric, self.second, self.gold.positive)
-
     def difference(self, metric: str) -> Figure:
-        sums = self.gold.sums(paired(*self.scores(metric)))
+        sums = self.gold.sums_of(paired(self.gold.scores(metric, self.first), self.gold.scores(metric, self.second)))
         cases = int(sums.counted.sum())
         unweighted = 2 * float(sums.score.sum()) / cases - 1 if cases else None
         return Figure(**vars(differences(sums, self.arms_agree).at()), cases=cases, unweighted=unweighted)
 
+    @cached_property
+    def leads(self) -> Array:
+        """For each finished case, in the first repeat: 1 if only the first arm is right, -1 if only the second."""
+        a, b = self.gold.sheet(self.first), self.gold.sheet(self.second)
+        return np.where(a.decided, a.first(a.right).astype(float) - b.first(b.right), 0)
+
     def discordant(self) -> list[GoldCase]:
         """The cases that exactly one arm got right, in the first repeat."""
-        return [case for case in self.gold.decided if is_right(self.first, case) != is_right(self.second, case)]
+        return [self.gold.finished[index] for index in np.flatnonzero(self.leads).tolist()]
 
     def mcnemar(self) -> McNemar:
-        cases = self.discordant()
-        only_a = sum(is_right(self.first, case) for case in cases)
-        only_b = len(cases) - only_a
-        return McNemar(only_a, only_b, min(1.0, 2 * float(bdtr(min(only_a, only_b), len(cases), 0.5))))
+        only_a, only_b = int((self.leads > 0).sum()), int((self.leads < 0).sum())
+        return McNemar(only_a, only_b, min(1.0, 2 * float(bdtr(min(only_a, only_b), only_a + only_b, 0.5))))
 
     @cached_property
     def tokens(self) -> tuple[float | None, float | None]:
@@ -59,11 +61,8 @@ class Pair:
     def tokens_per_extra_finding(self) -> float | None:
         """Over the archive, the first arm's extra tokens for each extra positive case that it finds, if any."""
         first, second = self.tokens
-        extra = sum(
-            self.gold.weights[case.cell] * (is_right(self.first, case) - is_right(self.second, case))
-            for case in self.gold.decided
-            if case.label == self.gold.positive
-        )
+        positive = self.gold.sheet(self.first).labels == self.gold.positive
+        extra = sum((self.gold.weights_of_finished * self.leads)[positive].tolist())
         if first is None or second is None or extra < NO_FINDING:
             return None
         return (first - second) * self.gold.covered / extra

@@ -4,8 +4,10 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_safe
 
 from evaluation.views.comparisons import comparison_of
+from studies.paging import page_of
 
 CONTENT_TYPES = {"html": "text/html; charset=utf-8", "json": "application/json"}
+CASES_SHOWN = 50
 
 
 @require_safe
@@ -17,8 +19,14 @@ def report(request: HttpRequest, name: str, number: int) -> HttpResponse:
     member, comparison = comparison_of(request, name, number)
     results = Results(member.study)
     context = report_context(build_report(results, comparison, asked_version(request)))
-    discordant = with_transcripts(context["discordant"], results.arms_of(comparison))
-    return render(request, "evaluation/report.html", context | {"discordant": discordant, "linked": True})
+    page = page_of(request, context["discordant"], CASES_SHOWN)
+    lists = {
+        "page": page,
+        "discordant": with_transcripts(list(page), results.arms_of(comparison)),
+        "pivotal": context["pivotal"][:CASES_SHOWN],
+        "pivotal_left_out": len(context["pivotal"][CASES_SHOWN:]),
+    }
+    return render(request, "evaluation/report.html", context | lists | {"linked": True})
 
 
 @require_GET

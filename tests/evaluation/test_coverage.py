@@ -6,17 +6,15 @@
 import csv
 import random
 from collections import defaultdict
-from functools import partial
 from math import inf
 from statistics import fmean
 
 import pytest
 
 from evaluation.answers import Answer
-from evaluation.scoring.calibration import squared_error
+from evaluation.scoring.calibration import calibrate
 from evaluation.scoring.costs import measure_costs
 from evaluation.scoring.gold import Gold, GoldCase
-from evaluation.scoring.metrics import score
 from evaluation.scoring.pairs import Pair
 from sampling.allocation import ALLOCATIONS
 from sampling.archive import Columns, read_archive
@@ -60,7 +58,7 @@ def scores(gold, arms, agreeing):
     for name, answers in arms.items():
         pair = Pair(gold, answers, arms["archive"], agreeing if name == "boosted_trees" else ())
         for metric in ("accuracy", "recall"):
-            yield (metric, name), gold.figure(score(metric, answers, POSITIVE))
+            yield (metric, name), gold.figure_of(gold.scores(metric, answers))
             if name != "archive":
                 yield (f"difference in {metric}", name), pair.difference(metric)
 
@@ -69,8 +67,8 @@ def everything(gold, arms, agreeing):
     yield from scores(gold, arms, agreeing)
     for name, answers in arms.items():
         for metric in ("precision", "false_positive_rate"):
-            yield (metric, name), gold.figure(score(metric, answers, POSITIVE))
-        yield ("brier", name), gold.figure(partial(squared_error, answers))
+            yield (metric, name), gold.figure_of(gold.scores(metric, answers))
+        yield ("brier", name), calibrate(gold, answers).brier
     costs = measure_costs(gold, arms["boosted_trees"])
     yield ("mean tokens", "boosted_trees"), Estimate(costs.tokens.mean, interval=costs.tokens.interval)
     for which, quantile in vars(costs.latency_ms).items():

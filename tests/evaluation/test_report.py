@@ -58,6 +58,21 @@ def test_a_discordant_case_is_one_click_from_the_experts_reasons(decided):
     assert "Clause 1." in decided.analyst.get(url).text
 
 
+def test_the_page_shows_long_lists_in_part_and_the_file_shows_them_whole(decided, monkeypatch):
+    monkeypatch.setattr("evaluation.views.reports.CASES_SHOWN", 1)
+    report, url = report_of(decided), decided.url("report", 1)
+    keys, pivotal = [case["key"] for case in report["discordant_cases"]], report["pivotal_cases"]
+    assert len(keys) > 1 and len(pivotal) > 1
+    for number, key in enumerate(keys, 1):
+        page = decided.analyst.get(f"{url}?version=1&page={number}").text
+        assert re.findall(r"/gold/([0-9a-f-]{36})/", page) == [pivotal[0]["key"], key]
+        assert (f'href="?version=1&amp;page={number + 1}#discordant"' in page) == (number < len(keys))
+        assert f"And {len(pivotal) - 1} more case" in page
+    file = decided.analyst.visit("report-html", 1).text
+    assert file.partition('class="pivotal"')[2].partition("</ul>")[0].count("<li>") == len(pivotal)
+    assert file.partition('class="data cases"')[2].partition("</table>")[0].count('scope="row"') == len(keys)
+
+
 def test_the_download_stands_alone_and_is_recorded(decided):
     head = decided.study.events.last().sha256
     response = decided.analyst.visit("report-html", 1)
