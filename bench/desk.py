@@ -104,7 +104,7 @@ def long_pdf(site: Installation, page: Page, url: str) -> Iterator[Figure]:
     yield Figure("First page of the 111-page PDF, first visit", first_page(), "ms", 500)
     yield Figure("The same, later visits, median", statistics.median(first_page() for _ in range(7)), "ms", 150)
 
-    # Page 1 is drawn when the study is created. Only a restored backup has to start with no images at all.
+    # The first pages are drawn when the study is created. Only a restored backup has to start with no images at all.
     site.servers[-1].stop()
     shutil.rmtree(next(site.home.glob("files/studies/*/cache")))
     site.start()

@@ -38,7 +38,8 @@ def store_document(*, study: Study | None, source: Source, extraction: Extractio
     if extraction.pages:
         pages = enumerate(extraction.pages, start=1)
         Page.objects.bulk_create(Page(document=document, number=number, **vars(page)) for number, page in pages)
-        keep_image(document, 1, PAGE_WIDTHS[0], extraction.first_page_image)
+        for number, image in enumerate(extraction.first_images, start=1):
+            keep_image(document, number, PAGE_WIDTHS[0], image)
     return document
 
 

@@ -51,7 +51,7 @@ class Extraction:
     outline: list[Heading] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     pages: list[PageLayout] = field(default_factory=list)
-    first_page_image: bytes = b""
+    first_images: tuple[bytes, ...] = ()
 
 
 def storable(text: str) -> str:

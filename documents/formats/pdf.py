@@ -55,8 +55,9 @@ def extract(data: bytes) -> Extraction:
             start += len(text)
             page.close()
     text = "".join(texts)
-    first_page = draw(data, 1, PAGE_WIDTHS[0])
-    return Extraction("pdf", text, outline=find_outline(text), pages=pages, first_page_image=first_page)
+    # A browser asks for two pages at once. With these in hand, opening a case waits for no renderer.
+    images = tuple(draw(data, number, PAGE_WIDTHS[0]) for number in (1, 2)[: len(pages)])
+    return Extraction("pdf", text, outline=find_outline(text), pages=pages, first_images=images)
 
 
 def draw(data: bytes, number: int, width: int) -> bytes:

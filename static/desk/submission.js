@@ -2,6 +2,8 @@
 
 import { parse, retryDelay, send } from "./sending.js";
 
+const SLOW_MS = 100;
+
 const announcer = Object.assign(document.createElement("p"), { className: "visually-hidden", ariaLive: "polite" });
 document.querySelector("main").append(announcer);
 
@@ -47,7 +49,10 @@ export class Submission {
   // What is typed while the answer is on its way would be lost with the page, so the text box waits.
   #busy(busy) {
     this.#sending = this.answer.form.elements.reason.readOnly = busy;
-    this.answer.part("status").textContent = busy ? "Saving…" : "Not saved.";
+    const status = this.answer.part("status");
+    // Most saves are over before a word could be read, and drawing it would only slow them.
+    if (busy) setTimeout(() => this.#sending && (status.textContent = "Saving…"), SLOW_MS);
+    else status.textContent = "Not saved.";
   }
 
   #show({ status, headers, text }) {

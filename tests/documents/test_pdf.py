@@ -15,7 +15,7 @@ APPEARANCE = stream(
 
 def ink(extraction):
     """The box around everything drawn on the first page, in points."""
-    image = Image.open(io.BytesIO(extraction.first_page_image)).convert("L")
+    image = Image.open(io.BytesIO(extraction.first_images[0])).convert("L")
     return [side * extraction.pages[0].width / image.width for side in ImageOps.invert(image).getbbox()]
 
 
