@@ -13,9 +13,10 @@ class Document(models.Model):
     kind = models.CharField(max_length=16)
     file = models.FileField(max_length=200)
     size = models.PositiveIntegerField()
-    text = models.TextField(blank=True)
-    text_sha256 = models.CharField(max_length=64)
     length = models.PositiveIntegerField()
+    text_sha256 = models.CharField(max_length=64)
+    # The long columns come last, because SQLite reads through a column to reach those after it.
+    text = models.TextField(blank=True)
     markup = models.TextField(blank=True, default="")
     outline = models.JSONField(default=list)
     notices = models.JSONField(default=list)

@@ -1,15 +1,12 @@
 """A binary file as lines of text, read piece by piece so that its size does not matter."""
 
 import io
-import math
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from typing import IO, Any
 
-import charset_normalizer
-
-from documents.decoding import ENCODINGS
+from documents.decoding import first_fit
 from studies.errors import Refused
 
 BLOCK = 1 << 16
@@ -39,9 +36,7 @@ class TextFile:
         self.encoding = encoding or self.find_encoding()
 
     def find_encoding(self) -> str:
-        # The library scores prose. Codes and symbols look to it like a wrong guess, so take the first that fits.
-        fits = charset_normalizer.from_bytes(telling_block(self.file), cp_isolation=ENCODINGS, threshold=math.inf)
-        best = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
+        best = first_fit(telling_block(self.file))
         if best is None:
             raise self.unreadable("text in UTF-8, UTF-16 or Windows-1252")
         return best.encoding
