@@ -14,7 +14,7 @@ from documents.worker import Stopped, Worker
 
 WORKERS = 2
 SECONDS_TO_DRAW = 10
-# A request that waited longer would hold a server thread that someone needs for saving a label.
+# A request that waited longer would hold a server thread that someone needs for a page.
 SECONDS_TO_WAIT = 2
 SECONDS_IDLE = 300
 SECONDS_BEFORE_RETRY = 300
