@@ -4,7 +4,7 @@ Everything works from sums within cells, so cases may count fractionally (the pl
 studies can be estimated at once (simulations, and the search for a label that would reverse an outcome).
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -69,12 +69,6 @@ class Sums:
             score=np.asarray(sum(score * mass for score, mass in masses.items())),
             squares=np.asarray(sum(score**2 * mass for score, mass in masses.items())),
         )
-
-    @classmethod
-    def of_cases(cls, population: Sequence[float], cases: Iterable[tuple[int, float | None]]) -> "Sums":
-        """Each finished case is its cell's index and its score, which is None outside the domain."""
-        cells, scores = np.array(list(cases), dtype=float).reshape(-1, 2).T
-        return cls.of_scores(population, cells.astype(int), scores)
 
     @classmethod
     def of_scores(cls, population: Sequence[float], cells: NDArray, scores: Array) -> "Sums":

@@ -9,10 +9,11 @@ import pytest
 
 from sampling.archive import Columns, read_archive, read_second_arm
 from sampling.draw import Design, draw_sample
-from sampling.estimates import Sums, differences, shares
+from sampling.estimates import differences, shares
 from sampling.planner.assumptions import Assumptions
 from sampling.planner.forecast import Forecast
 from sampling.planner.summary import Summary
+from tests.sampling.sums import sums_of
 from tests.support.shared import shared
 
 STRATA = ("policy_area", "verdict")
@@ -35,7 +36,7 @@ def widths_obtained(sample, arm, truth):
             for index, cell in enumerate(sample.cells)
             for case in cell.drawn
         ]
-        return Sums.of_cases([cell.cell.size for cell in sample.cells], cases)
+        return sums_of([cell.cell.size for cell in sample.cells], cases)
 
     agreeing = [bool(cell.cell.arms_agree) for cell in sample.cells]
     estimates = {
@@ -89,7 +90,7 @@ def test_the_detectable_difference_is_found_about_four_times_in_five(contracts):
             for index, cell in enumerate(cells)
             for case in cell.drawn
         ]
-        sums = Sums.of_cases([cell.cell.size for cell in cells], cases)
+        sums = sums_of([cell.cell.size for cell in cells], cases)
         return bool(differences(sums, [cell.cell.arms_agree for cell in cells]).low > 0)
 
     assert 0.73 < mean(map(detects, range(2 * DRAWS))) < 0.92

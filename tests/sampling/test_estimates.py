@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from sampling.estimates import Estimate, Sums, differences, shares
+from tests.sampling.sums import sums_of
 
 POPULATION = [900, 200, 4]
 
@@ -16,12 +17,12 @@ def test_many_studies_at_once_equal_each_on_its_own():
             for cell in range(3)
             for _ in range(counts[study, cell])
         ]
-        assert together.at(study) == differences(Sums.of_cases(POPULATION, cases)).at()
+        assert together.at(study) == differences(sums_of(POPULATION, cases)).at()
 
 
 def test_fractional_scores_have_the_textbook_standard_error():
     scores = [1 / 3, 1, 2 / 3, 0, 1]
-    found = shares(Sums.of_cases([50], [(0, score) for score in scores])).at()
+    found = shares(sums_of([50], [(0, score) for score in scores])).at()
     assert (found.estimate, found.se) == pytest.approx((0.6, np.sqrt((1 - 5 / 50) * np.var(scores, ddof=1) / 5)))
 
 
@@ -40,4 +41,4 @@ def test_a_perfect_score_on_a_sample_leaves_room_for_doubt():
 
 @pytest.mark.parametrize("cases", [[], [(0, None), (0, None)]])
 def test_nothing_is_estimated_from_no_case(cases):
-    assert shares(Sums.of_cases([10], cases)).at() == Estimate(None, None, None)
+    assert shares(sums_of([10], cases)).at() == Estimate(None, None, None)
