@@ -72,7 +72,7 @@ class Sums:
 
     @classmethod
     def of_scores(cls, population: Sequence[float], cells: NDArray, scores: Array) -> "Sums":
-        """The same from two arrays, with NaN outside the domain."""
+        """Each finished case has its cell's index and its score, which is NaN outside the domain."""
         inside = ~np.isnan(scores)
         scores = np.where(inside, scores, 0)
 
