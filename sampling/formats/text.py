@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import IO, Any
 
-from documents.decoding import first_fit
+from documents.decoding import best_fit
 from studies.errors import Refused
 
 BLOCK = 1 << 16
@@ -36,7 +36,7 @@ class TextFile:
         self.encoding = encoding or self.find_encoding()
 
     def find_encoding(self) -> str:
-        best = first_fit(telling_block(self.file))
+        best = best_fit(telling_block(self.file))
         if best is None:
             raise self.unreadable("text in UTF-8, UTF-16 or Windows-1252")
         return best.encoding

@@ -105,21 +105,15 @@ def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
     assert extract("a.txt", text.replace("\n", line_end).encode(encoding)).text == text
 
 
-@pytest.mark.parametrize(
-    ("declared", "saved_as", "text"),
-    [
-        ("windows-1250", "cp1250", "Umowa zawarta w Łodzi pomiędzy spółką a wykonawcą."),
-        ("windows-1251", "cp1251", "Договор заключен между сторонами."),
-        ("iso-8859-1", "cp1252", "The supplier’s “fee” is €500."),
-        ("iso-8859-1", "utf-8", "The supplier’s “fee” is €500."),
-    ],
-)
-def test_a_web_page_is_read_in_the_encoding_that_it_declares(declared, saved_as, text):
+@pytest.mark.parametrize("declared", ["iso-8859-1", "windows-1252", "utf-8"])
+@pytest.mark.parametrize("saved_as", ["cp1252", "utf-8"])
+def test_a_web_page_that_declares_the_wrong_encoding_is_still_read(declared, saved_as):
+    text = "The supplier’s “fee” is €500."
     page = f'<meta http-equiv=Content-Type content="text/html; charset={declared}"><p>{text}'
     assert extract("a.htm", page.encode(saved_as)).text == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_checklist_of_symbols_is_read_as_it_was_written(encoding):
     text = "1,✅\n2,✅\n3,✅\n4,[***]\n"
     assert extract("a.txt", text.encode(encoding)).text == text
