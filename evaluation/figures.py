@@ -45,7 +45,7 @@ def amount(value: float | None) -> str:
 
 
 def roughly(value: float) -> str:
-    """To two digits, for an amount that is shown without its interval."""
+    """To two digits, for an amount too uncertain for more."""
     return amount(float(f"{value:.2g}"))
 
 

@@ -121,7 +121,7 @@ def lines(summary: Mapping[str, Any]) -> Iterator[str]:
 
 def extras(calibration: Mapping[str, Any] | None, costs: Mapping[str, Any]) -> Iterator[str]:
     if calibration:
-        yield f"  Brier score {decimals(calibration['brier'], 3)}; AUARC {calibration['auarc']:.3f}"
+        yield f"  Brier score {decimals(calibration['brier'], 3)}; AUARC {decimals(calibration['auarc'], 3)}"
     for key, words in (("tokens", "tokens"), ("money", "cost")):
         if costs[key]:
             yield f"  {words} per case: {usage_in_words(costs[key])}"

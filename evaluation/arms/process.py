@@ -13,7 +13,7 @@ from evaluation.arms.hearing import Outcome
 from evaluation.arms.independence import coverage, effective_seats
 from evaluation.scoring.calibration import calibrate
 from evaluation.scoring.gold import Gold
-from sampling.estimates import differences
+from sampling.estimates import Estimate, differences
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def _confidence(stories: Stories, outcomes: Mapping[str, Outcome]) -> dict[str, 
         if calibration is None:
             return None
         mean = stories.mean(lambda story: stated(story.outcome))
-        return {"mean": mean, "brier": asdict(calibration.brier), "auarc": calibration.auarc}
+        return {"mean": mean, "brier": asdict(calibration.brier), "auarc": asdict(calibration.auarc)}
 
     return {"judge": measures(lambda o: o.confidence), "system": measures(lambda o: o.system_confidence)}
 
@@ -156,14 +156,16 @@ def _seats(stories: Stories) -> dict[str, Any]:
     effective = None if rho.estimate is None else effective_seats(seats, rho.estimate)
     limits = rho.interval and [effective_seats(seats, limit) for limit in reversed(rho.interval)]
     catch = stories.mean(lambda story: fmean(story.right_at_first) if story.label == gold.positive else None)
+    modelled = Estimate()
+    if effective and limits and catch["interval"]:
+        low, high = map(coverage, catch["interval"], limits)
+        modelled = Estimate(coverage(catch["estimate"], effective), interval=(low, high))
     return {
         "seats": seats,
         "only_one_right": stories.share(lambda story: sum(story.right_at_first) == 1),
         "error_correlation": asdict(rho),
         "effective_seats": {"estimate": effective, "interval": limits},
         "catch": catch,
-        "coverage_modelled": None
-        if effective is None or catch["estimate"] is None
-        else coverage(catch["estimate"], effective),
+        "coverage_modelled": asdict(modelled),
         "coverage_caught": stories.share(lambda s: any(s.right_at_first) if s.label == gold.positive else None),
     }

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from adjudication.coefficients import Coefficient, measure_agreement
+from adjudication.coefficients import Coefficient, measure_agreement, wilson
 from adjudication.models import GoldSet
 from adjudication.noise import noise_in_words
 from evaluation.differences import differences_between
@@ -105,12 +105,14 @@ def agreement(results: Results, gold_set: GoldSet) -> dict[str, Any]:
     pairs = [pair for pair in measured.pairs if pair.items]
     kappa = pairs[0].kappa if len(pairs) == 1 else Coefficient(None)
     read_twice = [case.label for case in results.gold(gold_set).cases if case.id in results.read_twice]
+    ambiguous = read_twice.count(AMBIGUOUS) / len(read_twice) if read_twice else None
     return {
         "cases": measured.shared_items,
         "raw": {"estimate": measured.raw.value, "interval": measured.raw.interval},
         "kappa": {"estimate": kappa.value, "interval": kappa.interval},
         "alpha": {"estimate": measured.alpha.value, "interval": measured.alpha.interval},
-        "ambiguous_share": read_twice.count(AMBIGUOUS) / len(read_twice) if read_twice else None,
+        "ambiguous_share": ambiguous,
+        "ambiguous_interval": None if ambiguous is None else wilson(ambiguous, len(read_twice)),
         "in_words": " ".join(noise_in_words(measured)),
     }
 

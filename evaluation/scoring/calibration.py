@@ -7,7 +7,7 @@ import numpy as np
 
 from evaluation.scoring.gold import Answers, Figure, Gold
 from evaluation.scoring.sheets import Flags
-from sampling.estimates import Array
+from sampling.estimates import Array, Estimate, shares
 
 BANDS = 10
 
@@ -25,7 +25,7 @@ class Band:
 @dataclass(frozen=True)
 class Calibration:
     brier: Figure
-    auarc: float
+    auarc: Estimate
     reliability: list[Band]
 
 
@@ -38,17 +38,26 @@ def calibrate(gold: Gold, answers: Answers) -> Calibration | None:
     if not stated.any():
         return None
     brier = gold.figure_of(sheet.only(sheet.mean((confidences - sheet.right) ** 2)))
-    area = auarc(first[stated], right[stated], gold.weights_of_finished[stated])
-    return Calibration(brier, area, bands(gold, first, right))
+    parts = np.full(len(first), np.nan)
+    parts[stated] = parts_of_auarc(first[stated], right[stated], gold.weights_of_finished[stated])
+    return Calibration(brier, shares(gold.sums_of(parts)).at(), bands(gold, first, right))
 
 
-def auarc(confidences: Array, right: Flags, weights: Array) -> float:
-    """Mean accuracy as ever less confident answers are let in. Equal confidences enter together."""
+def parts_of_auarc(confidences: Array, right: Flags, weights: Array) -> Array:
+    """A score for each case, whose weighted mean is the area and whose spread is its uncertainty.
+
+    The area is the mean accuracy as ever less confident answers are let in, equal ones together. A case scores the
+    accuracy at which it enters, plus its pull on the accuracy of that step and of every later one.
+    """
     _, step = np.unique(-confidences, return_inverse=True)
     entering = np.bincount(step, weights)
-    admitted, correct = entering.cumsum(), np.bincount(step, weights * right).cumsum()
-    area = (entering * correct / admitted).cumsum()
-    return float(area[-1] / admitted[-1])
+    admitted = entering.cumsum()
+    accuracy = np.bincount(step, weights * right).cumsum() / admitted
+
+    def onwards(values: Array) -> Array:
+        return (values * entering / admitted)[::-1].cumsum()[::-1][step]
+
+    return accuracy[step] + np.where(right, onwards(1 - accuracy), -onwards(accuracy))
 
 
 def bands(gold: Gold, confidences: Array, right: Flags) -> list[Band]:

@@ -22,10 +22,14 @@ class Usage:
     unweighted: float
     missing: int
 
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.interval or (self.mean, self.mean)
+
 
 @dataclass(frozen=True)
-class Quantile:
-    """A limit is None when it lies beyond all the values in the sample."""
+class Bounded:
+    """A figure with its interval. A limit is None when the sample is too small to set it."""
 
     estimate: float
     interval: tuple[float | None, float | None]
@@ -33,8 +37,8 @@ class Quantile:
 
 @dataclass(frozen=True)
 class Latency:
-    median: Quantile
-    p95: Quantile
+    median: Bounded
+    p95: Bounded
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,10 @@ def measure_costs(gold: Gold, answers: Answers) -> Costs:
     return Costs(tokens, money, calls, latency(gold, answers))
 
 
-def known_tokens(gold: Gold, answers: Answers) -> float | None:
+def known_tokens(gold: Gold, answers: Answers) -> Usage | None:
     """Tokens a case, if every answer reported them. A rule is never judged on part of the bill."""
     tokens = usage(gold, answers, "tokens")
-    return tokens.mean if tokens and not tokens.missing else None
+    return tokens if tokens and not tokens.missing else None
 
 
 def usage(gold: Gold, answers: Answers, field: str) -> Usage | None:
@@ -92,7 +96,7 @@ def latency(gold: Gold, answers: Answers) -> Latency | None:
         place = bisect_left(steps, share - TOLERANCE, key=lambda time: float(getattr(answered_by(time), bound)))
         return steps[place] if 0 < place < len(steps) else None
 
-    def quantile(share: float) -> Quantile:
-        return Quantile(first(share, "estimate") or 0, (first(share, "high"), first(share, "low")))
+    def quantile(share: float) -> Bounded:
+        return Bounded(first(share, "estimate") or 0, (first(share, "high"), first(share, "low")))
 
     return Latency(quantile(0.5), quantile(0.95))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import bdtr
 
-from evaluation.scoring.costs import known_tokens
+from evaluation.scoring.costs import Bounded, Usage, known_tokens
 from evaluation.scoring.gold import Answers, Figure, Gold, GoldCase
 from evaluation.scoring.metrics import paired
 from sampling.estimates import Array, differences
@@ -55,17 +55,27 @@ class Pair:
         return McNemar(only_a, only_b, min(1.0, 2 * float(bdtr(min(only_a, only_b), only_a + only_b, 0.5))))
 
     @cached_property
-    def tokens(self) -> tuple[float | None, float | None]:
+    def usage(self) -> tuple[Usage | None, Usage | None]:
         return known_tokens(self.gold, self.first), known_tokens(self.gold, self.second)
 
-    def tokens_per_extra_finding(self) -> float | None:
+    @property
+    def tokens(self) -> tuple[float | None, float | None]:
+        first, second = self.usage
+        return first.mean if first else None, second.mean if second else None
+
+    def tokens_per_extra_finding(self) -> Bounded | None:
         """Over the archive, the first arm's extra tokens for each extra positive case that it finds, if any."""
-        first, second = self.tokens
+        first, second = self.usage
         positive = self.gold.sheet(self.first).labels == self.gold.positive
-        extra = sum((self.gold.weights_of_finished * self.leads)[positive].tolist())
-        if first is None or second is None or extra < NO_FINDING:
+        found = differences(self.gold.sums_of((1 + self.leads * positive) / 2), self.arms_agree).at()
+        if not (first and second and found.estimate and found.interval) or found.estimate < NO_FINDING:
             return None
-        return (first - second) * self.gold.covered / extra
+        fewest, most = found.interval
+        least, dearest = first.limits[0] - second.limits[1], first.limits[1] - second.limits[0]
+        # Where the gain may be nothing, any saving or spending may be spread over ever fewer findings.
+        low = least / most if least >= 0 else least / fewest if fewest > 0 else None
+        high = dearest / most if dearest <= 0 else dearest / fewest if fewest > 0 else None
+        return Bounded((first.mean - second.mean) / found.estimate, (low, high))
 
 
 def is_right(answers: Answers, case: GoldCase) -> bool:

@@ -14,7 +14,7 @@ MEASURES = [field.name for field in fields(ArmScores)]
 def summarise(gold: Gold, arms: Mapping[str, Answers], pair: Pair | None) -> dict[str, Any]:
     """Each measure holds the arms under their names."""
     scores = {name: asdict(score_arm(gold, answers)) for name, answers in arms.items()}
-    ambiguous = gold.ambiguous_share
+    ambiguous, price = gold.ambiguous_share, pair.tokens_per_extra_finding() if pair else None
     return {
         "positive": gold.positive,
         "cases": {
@@ -31,5 +31,5 @@ def summarise(gold: Gold, arms: Mapping[str, Answers], pair: Pair | None) -> dic
         "difference": asdict(pair.difference("accuracy")) if pair else None,
         "recall_difference": asdict(pair.difference("recall")) if pair else None,
         "mcnemar": asdict(pair.mcnemar()) if pair else None,
-        "tokens_per_extra_finding": pair.tokens_per_extra_finding() if pair else None,
+        "tokens_per_extra_finding": asdict(price) if price else None,
     }

@@ -86,7 +86,9 @@ def test_error_correlation_effective_seats_and_coverage(council):
     assert (correlation["estimate"], effective["estimate"]) == pytest.approx((rho, 3 / (1 + 2 * rho)))
     low, high = correlation["interval"]
     assert low < 0 < rho < high and effective["interval"] == pytest.approx([3 / (1 + 2 * high), 3])
-    assert seats["coverage_modelled"] == pytest.approx(1 - (1 - catch) ** (3 / (1 + 2 * rho)))
+    modelled, (least, most) = seats["coverage_modelled"], seats["catch"]["interval"]
+    assert modelled["estimate"] == pytest.approx(1 - (1 - catch) ** (3 / (1 + 2 * rho)))
+    assert modelled["interval"] == pytest.approx([1 - (1 - least) ** (3 / (1 + 2 * high)), 1 - (1 - most) ** 3])
     assert counted(seats["coverage_caught"]) == (3, 4, 5 / 6)
 
 

@@ -6,6 +6,7 @@
 import csv
 import random
 from collections import defaultdict
+from dataclasses import replace
 from math import inf
 from statistics import fmean
 
@@ -68,12 +69,25 @@ def everything(gold, arms, agreeing):
     for name, answers in arms.items():
         for metric in ("precision", "false_positive_rate"):
             yield (metric, name), gold.figure_of(gold.scores(metric, answers))
-        yield ("brier", name), calibrate(gold, answers).brier
+        calibration = calibrate(gold, answers)
+        yield ("brier", name), calibration.brier
+        yield ("auarc", name), calibration.auarc
+    if price := at_eight_times_the_tokens(gold, arms["boosted_trees"], arms["archive"], agreeing):
+        yield ("tokens per extra finding", "boosted_trees"), open_ended(price)
     costs = measure_costs(gold, arms["boosted_trees"])
     yield ("mean tokens", "boosted_trees"), Estimate(costs.tokens.mean, interval=costs.tokens.interval)
     for which, quantile in vars(costs.latency_ms).items():
-        low, high = quantile.interval
-        yield (f"{which} latency", "boosted_trees"), Estimate(quantile.estimate, interval=(low or 0, high or inf))
+        yield (f"{which} latency", "boosted_trees"), open_ended(quantile)
+
+
+def at_eight_times_the_tokens(gold, answers, baseline, agreeing):
+    dear = {id: [replace(answers[id][0], tokens=8 * answers[id][0].tokens)] for id, _, _ in gold.cases}
+    return Pair(gold, dear, baseline, agreeing).tokens_per_extra_finding()
+
+
+def open_ended(figure):
+    low, high = figure.interval
+    return Estimate(figure.estimate, interval=(low or -inf, high or inf))
 
 
 def simulate(allocation, figures, draws):

@@ -22,9 +22,8 @@ def test_the_report_opens_with_the_outcome_and_each_conditions_number(decided):
     assert f"Keep new: its weighted accuracy is {lead:.1f} points above that of archive" in page
     low, high = (f"{100 * limit:+.1f}".replace("-", "−") for limit in report["difference"]["interval"])
     assert f"Weighted accuracy is at least 5 points higher +{lead:.1f} points 95% interval {low} to {high} Met" in page
-    assert (
-        "Experts agreed 50.0%" in page and "Among cases read twice, 25.0%" in page and "Archive covered 100.0%" in page
-    )
+    assert "Experts agreed 50.0%" in page and "Archive covered 100.0%" in page
+    assert "Among cases read twice, 25.0% (4.6% to 69.9%), unweighted" in page
 
 
 def test_the_stakes_are_given_in_cases_and_in_what_they_cost(decided):

@@ -1,12 +1,15 @@
 import random
 from dataclasses import replace
+from itertools import product
 
+import numpy as np
 import pytest
 from sklearn import metrics
 
 from evaluation.answers import Answer
 from evaluation.rules import Outcome, make_rule
 from evaluation.scoring.arms import accuracy_by_group, score_arm
+from evaluation.scoring.calibration import parts_of_auarc
 from evaluation.scoring.costs import known_tokens
 from evaluation.scoring.decisions import decide, pivotal_cases
 from evaluation.scoring.gold import Gold, GoldCase
@@ -98,16 +101,28 @@ def test_a_group_across_cells_keeps_the_weights():
 def test_calibration_admits_the_confident_answers_first_and_ties_together():
     gold = gold_of(["ok"] * 4)
     calibration = score_arm(gold, arm_of(["ok", "bad", "ok", "bad"], confidence=[1, 0.7, 0.7, 0.55])).calibration
-    assert calibration.auarc == pytest.approx((1 + 2 * 2 / 3 + 2 / 4) / 4)
+    assert calibration.auarc.estimate == pytest.approx((1 + 2 * 2 / 3 + 2 / 4) / 4)
     assert [(band.low, band.accuracy.estimate) for band in calibration.reliability] == [(0.5, 0), (0.7, 0.5), (0.9, 1)]
     assert score_arm(gold, arm_of(["ok"] * 4)).calibration is None
+
+
+def test_a_cases_part_of_auarc_is_how_the_area_moves_with_its_weight():
+    random = np.random.default_rng(1)
+    confidences, right, weights = random.integers(5, 11, 30) / 10, random.random(30) < 0.7, random.uniform(1, 9, 30)
+
+    def area(weights):
+        admitted = (confidences >= least for least in confidences)
+        return np.average([np.average(right[each], weights=weights[each]) for each in admitted], weights=weights)
+
+    slopes = [(area(weights + nudge) - area(weights)) / 1e-6 * weights.sum() for nudge in 1e-6 * np.eye(30)]
+    assert parts_of_auarc(confidences, right, weights) == pytest.approx(area(weights) + slopes, abs=1e-5)
 
 
 def test_costs_are_weighted_and_unknown_usage_is_not_zero():
     gold = gold_of(["ok"] * 4, "xxyy", {"x": 90, "y": 10})
     arm = arm_of(["ok"] * 4, tokens=[10, 10, 110, 110], latency_ms=[1, 2, 30, 40], cost=[2, None, 2, 2])
     costs = score_arm(gold, arm).costs
-    assert (known_tokens(gold, arm), costs.tokens.unweighted, costs.calls) == (pytest.approx(20), 60, None)
+    assert (known_tokens(gold, arm).mean, costs.tokens.unweighted, costs.calls) == (pytest.approx(20), 60, None)
     assert (costs.money.mean, costs.money.interval, costs.money.missing) == (2, None, 1)
     assert (costs.latency_ms.median.estimate, costs.latency_ms.p95.estimate) == (2, 30)
     assert known_tokens(gold, arm_of(["ok"] * 4, tokens=[10, None, 10, 10])) is None
@@ -123,9 +138,20 @@ def test_a_small_sample_sets_no_upper_limit_to_the_slowest_answers():
 def test_tokens_per_extra_finding_needs_an_extra_finding():
     gold = gold_of(["bad", "bad", "bad", "ok"])
     dear, cheap = arm_of(["bad"] * 4, tokens=[500] * 4), arm_of(["bad", "ok", "ok", "ok"], tokens=[100] * 4)
-    assert Pair(gold, dear, cheap).tokens_per_extra_finding() == pytest.approx(4 * 400 / 2)
+    assert Pair(gold, dear, cheap).tokens_per_extra_finding().estimate == pytest.approx(4 * 400 / 2)
     assert Pair(gold, cheap, dear).tokens_per_extra_finding() is None
     assert Pair(gold, dear, dear).tokens_per_extra_finding() is None
+
+
+@pytest.mark.parametrize(("extra", "spent"), list(product([1, 12], [400, -400])))
+def test_tokens_per_extra_finding_is_open_ended_while_the_gain_may_be_none(extra, spent):
+    gold = gold_of(["bad"] * 20)
+    finder = arm_of(["bad"] * extra + ["ok"] * (20 - extra), tokens=[500 + spent] * 20)
+    pair = Pair(gold, finder, arm_of(["ok"] * 20, tokens=[500] * 20))
+    fewest, most = pair.difference("recall").interval
+    assert (fewest > 0) == (extra == 12)
+    limits = spent / most, spent / fewest if fewest > 0 else None
+    assert pair.tokens_per_extra_finding().interval == pytest.approx(limits if spent > 0 else limits[::-1])
 
 
 @pytest.mark.parametrize(("right", "expected"), [(48, Outcome.RETIRE), (49, Outcome.KEEP), (50, Outcome.KEEP)])
