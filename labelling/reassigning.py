@@ -18,6 +18,8 @@ from studies.people import remove_person
 from studies.permissions import require_phase, require_role
 from studies.services import lock
 
+REASSIGNED = "cases reassigned"
+
 
 @dataclass(frozen=True)
 class Moves:
@@ -88,18 +90,33 @@ def hand_over(
         else:
             stuck += 1
     if moved:
-        record(study, "cases reassigned", by=by, cases=sorted(moved), to=str(to or "the other experts"))
+        record(study, REASSIGNED, by=by, cases=sorted(moved), to=str(to or "the other experts"))
     return Moves(len(moved), 0 if len(moved) == most else stuck)
+
+
+def times_reassigned(study: Study) -> int:
+    return study.events.filter(kind=REASSIGNED).count()
 
 
 @transaction.atomic
 def reassign(
-    *, study: Study, which: AssignmentQuerySet, by: User | None, to: Member | None = None, most: int | None = None
+    *,
+    study: Study,
+    which: AssignmentQuerySet,
+    by: User | None,
+    to: Member | None = None,
+    most: int | None = None,
+    seen: int | None = None,
 ) -> Moves:
-    """Move those of `which` that have no label, to one expert or evenly to all the others."""
+    """Move those of `which` that have no label, to one expert or evenly to all the others.
+
+    `seen` is `times_reassigned` as the lead's page had it, so that a double click does not move twice as many.
+    """
     study = lock(study)
     require_role(by, study, Role.LEAD)
     require_phase(study, Phase.LABELLING, to="reassign cases")
+    if seen not in (None, times_reassigned(study)):
+        raise Refused("Cases were moved a moment ago, as the table shows. To move more, press Reassign again.")
     if to and to.removed_at:
         raise Refused(f"{to} has been removed from the study. Choose another expert.")
     if to and which.filter(expert=to).exists():

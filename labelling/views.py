@@ -8,7 +8,7 @@ from labelling.closing import close_labelling, losses_of
 from labelling.forms import ReassignForm
 from labelling.models import Assignment, State
 from labelling.progress import progress_of
-from labelling.reassigning import reassign
+from labelling.reassigning import reassign, times_reassigned
 from studies.access import membership
 from studies.forms import refusals_shown_on
 from studies.models import Phase, Role
@@ -22,12 +22,13 @@ def reassign_cases(request: HttpRequest, name: str) -> HttpResponse:
     form = ReassignForm(study, request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
-            to, most = form.cleaned_data["to"], form.cleaned_data["most"]
-            messages.success(request, str(reassign(study=study, which=form.chosen(), to=to, most=most, by=lead.user)))
+            choices = {field: form.cleaned_data[field] for field in ("to", "most", "seen")}
+            messages.success(request, str(reassign(study=study, which=form.chosen(), by=lead.user, **choices)))
             return redirect("reassign", name)
     passes = Assignment.objects.of(study).filter(state=State.PASSED).order_by("expert", "position")
     context = {
         "form": form,
+        "seen": times_reassigned(study),
         "progress": progress_of(study),
         "passes": passes.values("expert", "expert__user__email", "position", "pass_reason"),
     }

@@ -1,4 +1,5 @@
 import json
+import re
 
 from labelling.models import Label
 
@@ -19,6 +20,18 @@ def test_a_passed_case_moves_alone_and_never_comes_back(cast):
     assert (len(cast.expert.keys), cast.colleague.keys[-1]) == (7, key)
     cast.run("reassign", "--from", cast.colleague.email)
     assert key not in cast.expert.keys
+
+
+def test_a_double_click_moves_cases_once(cast):
+    def form_on(page):
+        return {"giver": cast.expert.member.pk, "most": 1, "seen": re.search(r'"seen" value="(\d+)"', page.text)[1]}
+
+    form = form_on(cast.lead.visit("reassign"))
+    cast.lead.send("reassign", **form)
+    page = cast.lead.send("reassign", **form)
+    assert (len(cast.expert.keys), "moved a moment ago" in page.text) == (7, True)
+    cast.lead.send("reassign", **form_on(page))
+    assert len(cast.expert.keys) == 6
 
 
 def test_an_open_case_can_go_back(cast):
