@@ -8,6 +8,7 @@ import tempfile
 import unicodedata
 import zipfile
 from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -137,38 +138,46 @@ class Uploaded(Documents):
     """Zipping adds folders to a path and uploading drops them, so a path matches the one file that ends like it."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self.by_file_name: dict[str, list[str]] = defaultdict(list)
-        self.expected: dict[str, set[str]] = defaultdict(set)
+        self.by_ending: dict[str, list[str]] = defaultdict(list)
         for name in names:
             if not CLUTTER.search(name):
-                self.by_file_name[folded(posixpath.basename(name))].append(name)
+                self.by_ending[ending(name)].append(name)
+        self.endings = sorted(self.by_ending)
+        self.expected: list[str] = []
 
     def names(self) -> list[str]:
-        return sorted(name for names in self.by_file_name.values() for name in names)
+        return sorted(name for names in self.by_ending.values() for name in names)
 
     def expect(self, paths: Iterable[str]) -> None:
-        for path in map(folded, map(tidy, paths)):
-            self.expected[posixpath.basename(path)].add(path)
+        self.expected = sorted({*self.expected, *map(ending, map(tidy, paths))})
 
     def find(self, path: str) -> str:
         if self.leaves(path):
             raise Unreadable(LEAVES)
-        path, key = tidy(path), folded(tidy(path))
-        namesakes = self.by_file_name.get(posixpath.basename(key), [])
-        if namesakes.count(path) == 1:
+        path = tidy(path)
+        if self.by_ending.get(ending(path), []).count(path) == 1:
             return path
-        found = [name for name in namesakes if ends_alike(folded(name), key)]
+        found = [name for each in alike(ending(path), self.endings) for name in self.by_ending[each]]
         if not found:
             raise Unreadable(MISSING)
         if len(found) > 1:
-            raise Unreadable(f"could be any of {listed(found)}. Give its whole path, or keep only one.")
-        if sum(ends_alike(folded(found[0]), other) for other in self.expected.get(posixpath.basename(key), ())) > 1:
+            raise Unreadable(f"could be any of {listed(sorted(found))}. Give its whole path, or keep only one.")
+        if len(alike(ending(found[0]), self.expected)) > 1:
             raise Unreadable("shares its file name with another path. Upload a ZIP file that keeps the folders.")
         return found[0]
 
 
-def ends_alike(one: str, other: str) -> bool:
-    return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")
+def ending(path: str) -> str:
+    """The path backwards, so that those that end alike sort together. Thousands may share one file name."""
+    return f"/{folded(path)}"[::-1]
+
+
+def alike(wanted: str, endings: list[str]) -> list[str]:
+    """Those of the sorted `endings` that are `wanted` with fewer folders, the same ones or more."""
+    shorter = (wanted[: slash.end()] for slash in re.finditer("/", wanted[:-1]))
+    found = [each for each in shorter if bisect_left(endings, each) < bisect_right(endings, each)]
+    first = bisect_left(endings, wanted)
+    return found + endings[first : bisect_right(endings, wanted, first, key=lambda each: each[: len(wanted)])]
 
 
 class Uploads(Uploaded):

@@ -1,6 +1,7 @@
 import io
 import zipfile
 from functools import partial
+from unittest.mock import Mock
 
 import pytest
 
@@ -102,6 +103,15 @@ def test_a_path_is_never_matched_to_a_namesake():
     flattened.expect(["march/a.txt", "april/a.txt"])
     with pytest.raises(Unreadable, match="shares its file name"):
         flattened.read("march/a.txt")
+
+
+def test_a_path_is_found_without_a_look_at_each_namesake(monkeypatch):
+    paths = [f"{number}/contract.txt" for number in range(200)]
+    documents = as_zip(packed(f"all/{path}" for path in paths))
+    documents.expect(paths)
+    monkeypatch.setattr(sources, "folded", folded := Mock(wraps=sources.folded))
+    assert documents.read("7/contract.txt") == b"all/7/contract.txt"
+    assert folded.call_count < 20
 
 
 def test_separate_uploads_are_kept_as_one_zip_file():
