@@ -1,8 +1,11 @@
 import base64
 import re
+from unittest.mock import patch
 
 import pytest
 
+from documents.formats.docx import body as converter
+from documents.formats.docx.package import Package
 from tests.documents.files import docx, extract, paragraph, picture, run
 from tests.support.shared import shared
 
@@ -203,3 +206,11 @@ def test_a_pasted_scan_is_shown_without_its_metadata():
 def test_what_cannot_be_shown_is_announced():
     extraction = extract("a.docx", docx(paragraph(run("Terms") + field("LISTNUM", "")) + '<w:altChunk r:id="x"/>'))
     assert [notice.split()[:2] for notice in extraction.notices] == [["Another", "file"], ["Some", "numbers"]]
+
+
+def test_the_links_of_footnotes_are_not_read_again_for_each():
+    marks = "".join(f'<w:r><w:footnoteReference w:id="{number}"/></w:r>' for number in range(50))
+    notes = "".join(f'<w:footnote w:id="{number}">{paragraph("note")}</w:footnote>' for number in range(50))
+    with patch.object(Package, "tree", autospec=True, side_effect=Package.tree) as tree:
+        assert converter.extract(docx(paragraph(marks), footnotes=notes)).text.count(" note") == 50
+    assert tree.call_count < 20

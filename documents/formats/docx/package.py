@@ -4,6 +4,7 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterator
+from functools import cache
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
@@ -32,6 +33,8 @@ class Package:
                 f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MB. Save a smaller copy."
             )
         self._names = {name.lower(): name for name in self._zip.namelist()}
+        # Each of thousands of footnotes asks for the same links.
+        self.links = cache(self._read_links)
 
     def read(self, name: str) -> bytes:
         """A part's bytes, or none if the package lacks it."""
@@ -44,7 +47,7 @@ class Package:
             element.attrib = {_local(key): value for key, value in element.attrib.items()}
         return root
 
-    def links(self, name: str) -> dict[str, tuple[str, str]]:
+    def _read_links(self, name: str) -> dict[str, tuple[str, str]]:
         """What a part refers to inside the package: each reference's id, with its type and the other part's name."""
         folder, file = posixpath.split(name)
         return {
