@@ -28,6 +28,7 @@ BREAKS = {
 }
 INLINE = {"b", "strong", "i", "em", "u", "s", "strike", "del", "ins", "sub", "sup", "code", "span", "font", "a"}
 INLINE |= {"option"}
+TABLE_FRAME = {"table", "thead", "tbody", "tfoot", "tr"}
 VOID = {"br", "hr", "img", "input"}
 # The page has its own first two levels of heading, and the rest of these tags bring roles or behaviour with them.
 RENAMED = {
@@ -149,7 +150,8 @@ class _Writer(HTMLParser):
         if element.hidden:
             return
         data = storable(data)
-        if element.preformatted:
+        # Between cells there is only white space, and a browser would move our markup for it out of the table.
+        if element.preformatted and element.tag not in TABLE_FRAME:
             self._words(data)
             return
         words = re.sub(r"[ \t\n\f]+", " ", data)
@@ -209,11 +211,11 @@ class _Writer(HTMLParser):
         self._length += len(text)
 
     def _note_heading(self, element: _Open) -> None:
-        length, title = self._length - element.start, ""
-        for piece in reversed(self.text):
-            if len(title) >= length:
-                break
-            title = piece + title
+        first, start = len(self.text), self._length
+        while start > element.start:
+            first -= 1
+            start -= len(self.text[first])
+        title = "".join(self.text[first:])
         self.headings.append((self._length - len(title.lstrip()), self._length, HEADINGS[element.tag]))
 
     def _end_part(self) -> None:

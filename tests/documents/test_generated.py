@@ -1,14 +1,15 @@
 """Generated input for the parsing that is our own."""
 
-from hypothesis import given, settings
+import nh3
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from documents.formats import markdown
+from documents.formats import html, markdown
 from documents.formats.docx import body
 from documents.outline import find_outline
 from documents.search import find
 from tests.documents.files import docx, run
-from tests.documents.test_text_formats import assert_parts_tile
+from tests.documents.test_text_formats import assert_parts_tile, text_nodes
 
 quick = settings(derandomize=True, deadline=None, max_examples=150)
 
@@ -75,6 +76,14 @@ def test_a_docx_with_odd_settings_keeps_every_word_and_none_that_was_removed(blo
 def test_markdown_gives_markup_that_holds_exactly_its_text(source):
     extraction = markdown.extract(source)
     assert_parts_tile(extraction.markup, extraction.text)
+
+
+@quick
+@given(strings_of("<pre>", "<table>", "<tr>", "</tr>", "<td>", "</td>", "</table>", "word", " ", "\n"))
+@example("<pre><table><tr><td>one</td></tr>\n<tr>\n<td>two</td></tr></table></pre>")
+def test_a_browser_keeps_the_text_of_a_table_in_its_order(source):
+    extraction = html.extract(source)
+    assert text_nodes(nh3.clean(extraction.markup)) == extraction.text
 
 
 @quick
