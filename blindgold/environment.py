@@ -106,7 +106,7 @@ def database(sqlite_file: Path) -> dict[str, Any]:
 
 def whole_number(name: str, default: int) -> int:
     text = variable(name, str(default))
-    if not text.isdecimal() or int(text) == 0:
+    if not re.fullmatch(r"\d{1,18}", text) or int(text) == 0:
         raise Refused(f"{name} must be a whole number above 0, not “{text}”.")
     return int(text)
 

@@ -1,6 +1,5 @@
 """Reading a study's settings, with every mistake reported at once."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
@@ -25,6 +24,7 @@ from sampling.tables import TableOptions, opened
 from studies.errors import Refused
 from studies.models import AMBIGUOUS
 from studies.people import clean_email
+from studies.toml import read_toml
 
 MAX_FILE_BYTES = 1_000_000
 MAX_CLASSES = 100
@@ -48,14 +48,7 @@ def read_study_file(path: Path) -> StudySpec:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise Refused(f"{path.name} is too large to be a study file. Give the TOML file that describes the study.")
-    # Text pasted from a web page or a mail is often indented with no-break spaces.
-    text = storable(decode(data, name=path.name)).replace("\xa0", " ")
-    try:
-        settings = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise Refused(
-            f'{path.name} is not valid TOML: {error}. Put text in straight quotation marks ("), and write paths with /.'
-        ) from error
+    settings = read_toml(storable(decode(data, name=path.name)), name=path.name)
     try:
         return spec_from_settings(settings, files=FolderFiles(path.parent))
     except Refused as refusal:

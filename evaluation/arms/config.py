@@ -1,6 +1,5 @@
 """Reading an arms file. It is the only source of adapters, and paths in it start from its own folder."""
 
-import tomllib
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ from evaluation.arms.recipe import GUARDRAILS, Adapter, Recipe, Skill, Speaker
 from evaluation.arms.seats import MAX_SEATS, MIN_SEATS, assign, read_skill, read_text
 from evaluation.arms.tables import Table
 from studies.errors import Refused
+from studies.toml import read_toml
 
 
 class Shape(NamedTuple):
@@ -82,12 +82,7 @@ def _refuse(problems: list[str]) -> None:
 
 
 def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
-    try:
-        # Text pasted from a web page is often spaced with no-break spaces.
-        found = tomllib.loads(read_text(path).replace("\xa0", " "))
-    except (ValueError, RecursionError) as error:
-        advice = 'Put text in straight quotation marks ("), and write paths with /.'
-        raise Refused(f"{path} is not valid TOML: {error}. {advice}") from error
+    found = read_toml(read_text(path), name=str(path))
     if strays := [
         key for key, value in found.items() if key not in ("arms", "adapters") or not isinstance(value, dict)
     ]:

@@ -104,6 +104,7 @@ def test_a_mistake_is_named(recipe, settings, words):
     [
         ("\n\n[arms.trial]\nprotocol = “single”", "line 4.*straight quotation marks"),
         pytest.param("#" * 1_000_001, "over 1 MB", id="too large"),
+        pytest.param("[adapters.a]\nextra_body" + ".a" * 600 + " = 1", "levels deep", id="too deep"),
         ("[arm.trial]", "has arm at the top"),
         ("[arms.other]", "Its arms are: other"),
         ('[adapters.a]\nfamily = "x"\nmodel = "m"\n[arms.trial]', "No address is assumed"),

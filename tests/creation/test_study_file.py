@@ -34,6 +34,8 @@ COMPARISON = '[[comparisons]]\ncandidate = "a"\nbaseline = "b"\n'
         ('policy = "area"', "", "With several policies"),
         ("per_cell = 99", "per_cell = 0", "1 or more"),
         ("seed = 7", "seed = true", "seed in [sample]"),
+        pytest.param("seed = 7", "seed = 0x" + "f" * 4000, "digits long", id="too long"),
+        pytest.param("seed = 7", "seed" + ".a" * 2000 + " = 7", "levels deep", id="too deep"),
         ("seed = 7", "size = 60", "An equal sample takes per_cell"),
         ("seed = 7", 'allocation = "disagreement"', "arm in [sample]"),
         ("expert2@", "lead@", "holds no other role"),

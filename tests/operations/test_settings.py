@@ -32,6 +32,7 @@ def test_the_public_address_is_read_as_a_browser_would_spell_it(monkeypatch, typ
         ("BLINDGOLD_PROXIES", "nginx"),
         ("BLINDGOLD_MAX_UPLOAD_MB", "2 GB"),
         ("BLINDGOLD_SMTP_PORT", "smtp"),
+        pytest.param("BLINDGOLD_SMTP_PORT", "9" * 5000, id="too long"),
         ("BLINDGOLD_SMTP_SECURITY", "ssl"),
         ("BLINDGOLD_HOME", __file__),
         ("DATABASE_URL", "mysql://user:CANARY@localhost/gold"),
