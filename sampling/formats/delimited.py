@@ -13,7 +13,7 @@ from sampling.writing import unguarded
 from studies.errors import Refused
 
 DELIMITERS = ",;\t|"
-SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*+\s*', re.IGNORECASE)
 
 csv.field_size_limit(MAX_LINE_CHARACTERS)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -89,3 +90,9 @@ def test_any_text_is_a_finite_number_or_refused_in_our_words(text):
         assert abs(parse_number(text)) < float("inf")
     except ValueError as refusal:
         assert str(refusal).startswith(("is not a number", "could be"))
+
+
+def test_a_first_line_that_only_starts_like_a_sep_line_is_passed_quickly():
+    start = time.process_time()
+    assert rows("sep=;" + "\t" * 50_000 + "x\nid,a\n1,2\n", "id") == [{"id": "1"}]
+    assert time.process_time() - start < 3
